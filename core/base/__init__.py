@@ -1,0 +1,1 @@
+"""What every part shares: errors, progress, threads, settings and files."""

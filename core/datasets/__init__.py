@@ -1,0 +1,1 @@
+"""Cases from folders and tables, their copies, and the synthetic cohort."""

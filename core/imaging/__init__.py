@@ -1,0 +1,1 @@
+"""Volumes, slices, masks and their geometry."""

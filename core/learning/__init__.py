@@ -1,0 +1,1 @@
+"""Splits, selectors and classifiers."""

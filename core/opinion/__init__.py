@@ -1,0 +1,1 @@
+"""From one case to an outline, probabilities and reasons."""

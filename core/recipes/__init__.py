@@ -1,0 +1,1 @@
+"""From a TOML recipe to features and a learner."""

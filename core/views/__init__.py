@@ -1,0 +1,1 @@
+"""What a pane or a saved sheet can show."""

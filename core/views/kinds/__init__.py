@@ -1,0 +1,1 @@
+"""The declared views. Import nothing heavy at the top of these modules."""
