@@ -1,0 +1,31 @@
+"""Work that several panes need for the same slice, done once."""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+
+Result = TypeVar("Result")
+
+# A screenful of panes, and no more: scrolling back computes again.
+_KEPT = 8
+
+_lock = Lock()
+_recent: deque[tuple[np.ndarray, Hashable, Lock, list[Any]]] = deque(maxlen=_KEPT)
+
+
+def shared(work: Callable[..., Result], pixels: np.ndarray, *settings: Hashable) -> Result:
+    """`work(pixels, *settings)`, remembered for this very array. Change neither it nor the result."""
+    key = (work, settings)
+    with _lock:
+        entry = next((entry for entry in _recent if entry[0] is pixels and entry[1] == key), None)
+        if entry is None:
+            entry = (pixels, key, Lock(), [])
+            _recent.append(entry)
+    _, _, busy, results = entry
+    with busy:
+        if not results:
+            results.append(work(pixels, *settings))
+        return results[0]
