@@ -1,0 +1,1 @@
+"""Declarations of classifiers. Their algorithms are in `core.learning.estimators`."""

@@ -1,0 +1,1 @@
+"""Declarations of selectors. Their algorithms are in `core.learning.selection`."""
