@@ -36,7 +36,9 @@ class ArchiveFormat(Generic[Document]):
 
     def save(self, path: Path, content: Document, arrays: Mapping[str, np.ndarray]) -> None:
         envelope = _Envelope(
-            f"cortexture-{self.name}", self.version, msgspec.Raw(msgspec.json.encode(content))
+            f"cortexture-{self.name}",
+            self.version,
+            msgspec.Raw(msgspec.json.encode(content)),
         )
         with (
             replacing(path) as scratch,

@@ -65,12 +65,11 @@ class Catalogue(Generic[Declared]):
             return parse_settings(declared, values)
 
     def from_text(self, text: str) -> Declared:
-        """From `name` or `name:key=value,key=value`, with + between a list's items."""
+        """From `name` or `name:key=value,key=value`."""
         name, _, listed = text.partition(":")
         declared = self[name.strip()]
         table: dict[str, Any] = {"name": declared.name}
         for pair in filter(None, listed.split(",")):
             key, _, value = (part.strip() for part in pair.partition("="))
-            is_list = isinstance(getattr(declared(), key, None), tuple)
-            table[key] = list(filter(None, value.split("+"))) if is_list else value
+            table[key] = value
         return self.from_table(table)

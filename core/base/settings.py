@@ -57,16 +57,19 @@ def unknown(noun: str, name: object, known: Iterable[str]) -> UserError:
 
 
 def parse_settings(settings_type: type[AnySettings], values: Mapping[str, Any]) -> AnySettings:
-    """Check values from a recipe, a form or the command line. Numbers may come as text."""
+    """Check values from a recipe, a form or the command line. Numbers may come as text, and lists as a+b."""
     options = {option.key: option for option in options_of(settings_type)}
+    typed = dict(values)
     for key, value in values.items():
         if key not in options:
             raise unknown("setting", key, options)
         kind = options[key].kind
         if isinstance(kind, inspect.LiteralType) and str(value) not in map(str, kind.values):
             raise unknown(key, value, map(str, kind.values))
+        if isinstance(kind, inspect.VarTupleType) and isinstance(value, str):
+            typed[key] = list(filter(None, value.split("+")))
     try:
-        return msgspec.convert(dict(values), settings_type, strict=False)
+        return msgspec.convert(typed, settings_type, strict=False)
     except msgspec.ValidationError as error:
         raise UserError(str(error).replace(" - at `$.", " for `")) from error
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
@@ -50,6 +51,16 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], stage: s
         yield result
         if stage:
             report(stage, done, len(todo))
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep `parallel_map` on this thread, for work that is already spread some other way."""
+    token = _inside_pool.set(True)
+    try:
+        yield
+    finally:
+        _inside_pool.reset(token)
 
 
 def _pooled(run: Callable[[Item], Result], todo: list[Item], threads: int) -> Iterator[Result]:

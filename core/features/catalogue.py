@@ -14,6 +14,11 @@ class FeatureSet(Declaration, frozen=True):
         return False
 
     @property
+    def uses_mask(self) -> bool:
+        """False spares decoding the masks."""
+        return True
+
+    @property
     def reads_volumes(self) -> bool:
         """Whether `extract` takes 3D samples as well as slices."""
         return False

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.imaging.geometry import Turn
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -14,3 +16,5 @@ class Sample:
     """The lesion, as booleans of the image's shape. None where no mask was given."""
     spacing: tuple[float, ...] | None = None
     """Millimetres along each axis, where known."""
+    turn: Turn | None = None
+    """What brought a volume from its file's order to this one. Shape is measured in the file's order."""

@@ -1,0 +1,74 @@
+"""A data set made ready to learn from: measured, labelled and grouped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.base.errors import UserError
+from core.datasets.dataset import Dataset
+from core.datasets.grouping import Grouping, group_cases
+from core.datasets.labels import labelled
+from core.evaluation.extraction import FeatureTable, extract
+from core.features.catalogue import FeatureSet
+from core.recipes.classes import Classes
+
+MAX_CLASSES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    dataset: Dataset
+    table: FeatureTable
+    classes: tuple[str, ...]
+    labels: np.ndarray
+    """Each case's index into `classes`."""
+    grouping: Grouping
+    notes: tuple[str, ...]
+
+
+def gather(
+    dataset: Dataset, feature_sets: Sequence[FeatureSet], choice: Classes, *, use_cache: bool
+) -> Cohort:
+    dataset = labelled(dataset)
+    class_of = choice.mapping(case.label for case in dataset.cases)
+    wanted = _checked_classes(dataset, set(class_of.values()))
+    dataset = replace(dataset, cases=tuple(case for case in dataset.cases if case.label in class_of))
+
+    table = extract(dataset, feature_sets, use_cache=use_cache)
+    dataset = replace(dataset, cases=table.cases, problems=table.problems)
+    classes = _checked_classes(dataset, {class_of[case.label] for case in table.cases})
+    notes = [
+        f"No case of class '{name}' could be used, so it is left out."
+        for name in wanted
+        if name not in classes
+    ]
+    labels = np.array([classes.index(class_of[case.label]) for case in table.cases])
+    return Cohort(dataset, table, classes, labels, group_cases(table.cases, table.signatures), tuple(notes))
+
+
+def with_outside_test(training: Dataset, outside: Dataset) -> Dataset:
+    """One data set whose own test part is `outside`, for the `given` protocol."""
+    return Dataset(
+        name=f"{training.name}, tested on {outside.name}",
+        cases=(
+            *(replace(case, part="train") for case in training.cases),
+            *(replace(case, part="test") for case in outside.cases),
+        ),
+        sources=training.sources + outside.sources,
+        reading=training.reading,
+        problems=training.problems + outside.problems,
+        synthetic=training.synthetic or outside.synthetic,
+    )
+
+
+def _checked_classes(dataset: Dataset, names: set[str]) -> tuple[str, ...]:
+    if len(names) < 2:
+        found = f"only the class '{min(names)}'" if names else "no labelled case"
+        skipped = f" (left out: {dataset.problems[0]})" if dataset.problems else ""
+        raise UserError(f"{dataset.name}: has {found}, and learning needs two classes{skipped}")
+    if len(names) > MAX_CLASSES:
+        raise UserError(
+            f"{dataset.name}: {len(names)} classes pass the limit of {MAX_CLASSES}; are they patients?"
+        )
+    return tuple(sorted(names))
