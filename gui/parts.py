@@ -1,0 +1,9 @@
+"""What the window is made of. Each is "module:Class", a widget built as `Class(window)`."""
+
+WORKSPACES = {
+    "Read": "gui.read.workspace:ReadWorkspace",
+}
+"""The first is built at the start, the others on first use."""
+
+READ_PANELS: dict[str, str] = {}
+"""Tabs that go before Read's own, at its right. They are built just after the first paint."""

@@ -1,0 +1,1 @@
+"""The Read workspace: viewing, measuring and outlining."""

@@ -1,0 +1,119 @@
+"""Small builders that give every panel the same look. Text is always shown as text, never as markup."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+Part = QWidget | QLayout | None
+"""None is stretch."""
+
+
+def styled(widget: AnyWidget, role: str) -> AnyWidget:
+    """Give it one of the roles of resources/window.qss."""
+    widget.setProperty("role", role)
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    return widget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = styled(QLabel(), role)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    made.setText(text)
+    return made
+
+
+def button(text: str, slot: Callable[[], object], role: str = "") -> QPushButton:
+    made = styled(QPushButton(text), role)
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def tip(text: str) -> str:
+    """Text made safe for a tooltip, which Qt would otherwise read as HTML."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def panel(layout: QLayout, role: str = "panel") -> QWidget:
+    made = styled(QWidget(), role)
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidgetResizable(True)
+    area.setWidget(content)
+    return area
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way to its neighbours, ending in … where it does not fit."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class EmptyState(QWidget):
+    """What an empty panel shows: what is missing, what to do next, and the buttons that do it."""
+
+    def __init__(self, title: str, advice: str = "", *buttons: QPushButton) -> None:
+        super().__init__()
+        self.title, self.advice = label(title, "strong", wrap=True), label(advice, "muted", wrap=True)
+        for text in (self.title, self.advice):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(None, self.title, self.advice, row(None, *buttons, None), None, margin=16))
+
+    def say(self, title: str, advice: str = "") -> None:
+        self.title.setText(title)
+        self.advice.setText(advice)

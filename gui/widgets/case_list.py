@@ -1,0 +1,50 @@
+"""Cases as thumbnails, with their names hidden when identity is."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from core.datasets.dataset import Case, Reading
+from core.views.catalogue import Picture, Shading
+from gui.state import State
+from gui.widgets.drawing import draw
+from gui.widgets.thumbnails import ThumbnailList
+
+
+class CaseList(ThumbnailList):
+    """Its items are Cases. `detail(case, row)` gives the second line: the class, unless you replace it."""
+
+    def __init__(self, state: State, *, tiles: bool = False, empty: str = "") -> None:
+        super().__init__(state.jobs, self._describe, case_thumbnail, tiles=tiles, empty=empty)
+        self.noun = "Case"
+        self.detail: Callable[[Case, int], str] = lambda case, row: case.label
+        self._state = state
+        state.hide_identity.changed.connect(self.viewport().update)
+
+    def _describe(self, case: Case, row: int) -> tuple[str, str]:
+        name = case.name if case.series else PurePath(case.name).name
+        return self._state.name_for(name, f"{self.noun} {row + 1}"), self.detail(case, row)
+
+
+def case_thumbnail(case: Case, side: int) -> QImage:
+    from core.datasets.loading import chosen_slice, load_scan
+
+    from core.io.reading import read_preview
+
+    if case.source and case.slice_index is None:
+        scan = read_preview(case.source)
+        image = scan.volume.slice(0)
+    else:
+        scan, mask = load_scan(case)
+        image = scan.volume.slice(chosen_slice(scan, mask, case, Reading()))
+    drawing = draw(Picture(image.pixels, Shading.WINDOWED), scan.header.window, scan.header.inverted)
+    height, width = image.pixels.shape * image.geometry.steps[1:]
+    scale = side / max(height, width)
+    return drawing.image.scaled(
+        max(round(width * scale), 1),
+        max(round(height * scale), 1),
+        Qt.AspectRatioMode.IgnoreAspectRatio,
+        Qt.TransformationMode.SmoothTransformation,
+    )

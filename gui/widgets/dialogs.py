@@ -1,0 +1,28 @@
+"""Questions and notices, as plain text."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    box.finished.connect(box.deleteLater)
+    return box
+
+
+def ask(parent: QWidget, title: str, text: str, answers: Sequence[str]) -> str | None:
+    """The chosen answer, or None for Cancel. Enter gives the first, so make that one harmless."""
+    box = message_box(parent, title, text)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    return next(
+        (answer for answer, made in zip(answers, buttons, strict=True) if made is box.clickedButton()), None
+    )
