@@ -9,6 +9,8 @@ from msgspec import Meta
 
 from core.base.settings import Settings
 
+MAX_CASES = 200_000
+
 
 class Reading(Settings, frozen=True):
     """How files become cases."""
@@ -44,6 +46,10 @@ class Case:
     """Set where one volume gives several cases."""
     extras: Mapping[str, float] = field(default_factory=dict)
     """The table's further numeric columns."""
+    row: str = ""
+    """Where a table gave it, as messages say it: `labels.csv, row 12`."""
+    files: tuple[Path, ...] = ()
+    """Those of a series, so that loading need not search its folder again."""
 
 
 @dataclass(frozen=True)

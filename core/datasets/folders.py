@@ -1,0 +1,146 @@
+"""Cases from a folder: of classes, patients, series, .mat files or BraTS studies."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from core.base.threads import parallel_map
+from core.datasets import brats, names
+from core.datasets.copies import joined
+from core.datasets.dataset import Case
+from core.datasets.headers import is_flat_picture, with_header
+from core.datasets.layout import Folders, read_layout
+from core.datasets.pairing import Entry, pair_masks
+from core.io.formats import Format
+from core.io.sources import Found, Source, find_sources, is_image_file
+
+
+@dataclass(frozen=True)
+class _Item:
+    """An image, a series or a mask."""
+
+    path: Path
+    folders: Folders
+    """From the data set's folder down to the one that holds its files."""
+    source: Source | None = None
+    is_outline: bool = False
+
+    @property
+    def is_series(self) -> bool:
+        return self.source is not None and len(self.source.files) > 1
+
+
+def read_folder(root: Path, files: Sequence[Path], problems: list[str]) -> list[Case]:
+    """`files` lie under `root`. Those that are images but cannot become a case are added to `problems`."""
+    items = _items(root, brats.without_other_sequences(files, problems), problems)
+    pairs, masks = pair_masks([_entry(item) for item in items])
+    for at in sorted(masks - set(pairs.values())):
+        problems.append(f"{items[at].path}: is a mask, but its name and place match no single image")
+    images = {at: item for at, item in enumerate(items) if at not in masks}
+    places = read_layout(Counter(item.folders for item in images.values()))
+    sharing = Counter(item.path for item in images.values())
+    cases = []
+    for at, item in images.items():
+        place = places[item.folders]
+        case = Case(
+            name=_name(root, item, is_alone=sharing[item.path] == 1),
+            image=item.path,
+            mask=items[pairs[at]].path if at in pairs else None,
+            part=place.part or names.part_named(root.name),
+        )
+        case = with_header(case, item.source) if item.source else case
+        # A .mat knows its own class and patient, whatever batch it was filed under.
+        is_cheng = item.source is not None and item.source.format is Format.CHENG
+        cases.append((replace(case, label=case.label or place.label), "" if is_cheng else place.patient))
+    named = brats.with_study_names(_with_patients(cases), files)
+    return sorted(named, key=lambda case: names.natural_order(case.name))
+
+
+def _items(root: Path, files: Sequence[Path], problems: list[str]) -> list[_Item]:
+    by_folder = defaultdict(list)
+    for path in files:
+        by_folder[path.parent].append(path)
+    items = []
+    # Folder by folder, since one series' slices may have been sorted into several classes.
+    headers = parallel_map(_read_headers, _batches(by_folder), "Reading headers")
+    found = defaultdict(list)
+    for folder, each in headers:
+        found[folder].append(each)
+    for folder, paths in by_folder.items():
+        folders = folder.relative_to(root).parts
+        items += [_Item(path, folders) for path in paths if is_flat_picture(path)]
+        for each in found[folder]:
+            problems += each.problems
+            items += [_Item(path, folders, is_outline=True) for path in each.masks]
+            packed = {
+                source.path for source in each.sources if source.series and source.format is not Format.DICOM
+            }
+            problems += [f"{path}: is a zip of images; unpack it to use them" for path in sorted(packed)]
+            items += [
+                _Item(folder if len(source.files) > 1 else source.path, folders, source)
+                for source in each.sources
+                if source.path not in packed
+            ]
+    return items
+
+
+def _batches(by_folder: dict[Path, list[Path]]) -> list[tuple[Path, list[Path]]]:
+    """Files that may make a series are read together, and the others one by one."""
+    batches = []
+    for folder, paths in by_folder.items():
+        alone, together = [], []
+        for path in paths:
+            if path.name.lower().endswith((".mat", ".nii", ".nii.gz", ".nrrd", ".tif", ".tiff", ".zip")):
+                alone.append((folder, [path]))
+            elif not is_flat_picture(path):
+                together.append(path)
+        batches += [*alone, (folder, together)] if together else alone
+    return batches
+
+
+def _read_headers(batch: tuple[Path, list[Path]]) -> tuple[Path, Found]:
+    folder, paths = batch
+    # The Cheng set's folds come as a .mat that is no image.
+    paths = [
+        path
+        for path in paths
+        if path.name != "cvind.mat" and (path.suffix.lower() == ".zip" or is_image_file(path))
+    ]
+    found = find_sources(*paths)
+    return folder, Found(masks=found.masks) if len(found.masks) == len(paths) else found
+
+
+def _entry(item: _Item) -> Entry:
+    folders, stem = item.folders, brats.study_stem(item.path)
+    if item.is_series:
+        folders, stem = folders[:-1], folders[-1] if folders else ""
+    in_masks = item.is_outline or any(map(names.is_mask_folder, item.folders))
+    is_cheng = item.source is not None and item.source.format is Format.CHENG
+    return Entry(folders, stem, "" if is_cheng else "sure" if in_masks else names.mask_hint(stem))
+
+
+def _name(root: Path, item: _Item, is_alone: bool) -> str:
+    parts = item.folders if item.is_series else (*item.folders, item.path.name)
+    if item.source and not is_alone:
+        return "/".join([*parts, item.source.name.replace("/", "-")])
+    return "/".join(parts) or root.resolve().name
+
+
+def _with_patients(cases: Sequence[tuple[Case, str]]) -> list[Case]:
+    """Each case comes with its patient's folder. Cases that share either that or a header's ID are one patient."""
+    folders_with_ids = {folder for case, folder in cases if case.patient and folder}
+    # Anonymising sometimes gives everyone one ID.
+    ids_tell = len({case.patient for case, _ in cases if case.patient}) > 1 or len(folders_with_ids) < 2
+    firsts: dict[tuple[str, str], int] = {}
+    links = [
+        (at, firsts.setdefault((kind, name.casefold()), at))
+        for at, (case, folder) in enumerate(cases)
+        for kind, name in (("folder", folder), ("id", case.patient if ids_tell else ""))
+        if name
+    ]
+    sets = joined(np.arange(len(cases)), *np.array(links, np.intp).reshape(-1, 2).T)
+    titles = [(case.patient if ids_tell else "") or folder for case, folder in cases]
+    return [replace(case, patient=titles[first]) for (case, _), first in zip(cases, sets, strict=True)]

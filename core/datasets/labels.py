@@ -1,0 +1,49 @@
+"""What learning needs from a data set: a class for every case, and whole columns of numbers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.base.errors import UserError
+from core.datasets.dataset import Case, Dataset
+
+
+def classes_of(cases: Sequence[Case]) -> list[str]:
+    return sorted({case.label for case in cases} - {""})
+
+
+def labelled(dataset: Dataset) -> Dataset:
+    """The data set, fit to learn from. Files that lie outside the class folders become problems."""
+    classes = classes_of(dataset.cases)
+    unlabelled = [case for case in dataset.cases if not case.label]
+    if not classes:
+        raise UserError(
+            f"{dataset.name}: has no classes; give a table with a 'label' column, or a sub-folder a class"
+        )
+    if rows := list(dict.fromkeys(case.row for case in unlabelled if case.row)):
+        others = f" (and in {len(rows) - 1} more)" if len(rows) > 1 else ""
+        raise UserError(f"{rows[0]}: the 'label' is empty{others}")
+    if len(classes) == 1:
+        raise UserError(
+            f"{dataset.name}: every label is '{classes[0]}', and one class is too few to learn from"
+        )
+    return replace(
+        dataset,
+        cases=tuple(case for case in dataset.cases if case.label),
+        problems=(*dataset.problems, *(f"{case.name}: lies in no class folder" for case in unlabelled)),
+    )
+
+
+def extra_columns(dataset: Dataset) -> list[str]:
+    """The tables' further numeric columns, in their order."""
+    return list(dict.fromkeys(column for case in dataset.cases for column in case.extras))
+
+
+def extra_values(cases: Sequence[Case], columns: Sequence[str]) -> np.ndarray:
+    """One row a case. A gap is refused, since no filling-in suits every column."""
+    for case in cases:
+        for column in columns:
+            if column not in case.extras:
+                raise UserError(f"{case.row or case.name}: there is no number in column '{column}'")
+    return np.array([[case.extras[column] for column in columns] for case in cases], float)
