@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 SAME_POSITION_MM = 1e-2
 # An edge gets a second letter once it leans about 20° toward that side.
 OBLIQUE_COSINE = 0.35
+THICKER_RATIO = 1.05
 
 
 class Plane(StrEnum):
@@ -69,6 +70,15 @@ class Geometry:
         """The unit vector of each array axis, one a column."""
         return self.index_to_patient[:3, :3] / self.steps
 
+    @property
+    def unit(self) -> str:
+        return "mm" if self.has_spacing else "px"
+
+    @property
+    def in_plane(self) -> np.ndarray:
+        """2×2, from (row, column) to square axes in the slice's plane, where lengths and angles are true."""
+        return np.linalg.qr(self.index_to_patient[:3, 1:3], mode="r")
+
     def to_patient(self, indices: ArrayLike) -> np.ndarray:
         return np.asarray(indices) @ self.index_to_patient[:3, :3].T + self.index_to_patient[:3, 3]
 
@@ -82,6 +92,15 @@ class Geometry:
     def plane_across(self, axis: int) -> Plane:
         """The plane nearest to the slices taken along that array axis."""
         return next(plane for plane in Plane if self.turn_to(plane).order[0] == axis)
+
+    def likely_plane(self, shape: tuple[int, ...]) -> Plane:
+        """For files that do not say how they were acquired: across the thickest axis, else axial."""
+        if 1 in shape:
+            return self.plane_across(shape.index(1))
+        _, middle, thickest = np.sort(self.steps)
+        if self.has_orientation and thickest > THICKER_RATIO * middle:
+            return self.plane_across(int(self.steps.argmax()))
+        return Plane.AXIAL
 
     def turn_to(self, plane: Plane) -> Turn:
         """What brings the array nearest to the radiological view of that plane."""
@@ -121,4 +140,12 @@ def _letters(direction: np.ndarray) -> str:
         ("LPS" if direction[axis] > 0 else "RAI")[axis]
         for axis in strongest_first
         if abs(direction[axis]) > OBLIQUE_COSINE
+    )
+
+
+def spans_space(affine: np.ndarray) -> bool:
+    """Whether a 4×4 from a file can place voxels: it is finite, and its axes point three ways."""
+    axes = affine[:3, :3]
+    return bool(
+        np.isfinite(affine).all() and abs(np.linalg.det(axes)) > 1e-3 * np.linalg.norm(axes, axis=0).prod()
     )

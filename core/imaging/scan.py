@@ -24,6 +24,8 @@ class Header:
     """Whether a contrast agent was given, where the file says."""
     burned_in_text: bool = False
     synthetic: bool = False
+    frame_of_reference: str = ""
+    """Equal for series whose patient coordinates are known to agree. A digest, not the UID."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class Scan:
     """Indices, along the stored first axis, of slices that were absent or unreadable. They show as gaps."""
     problems: tuple[str, ...] = ()
     """One line for each file that was left out, with its name and the cause."""
+    notes: tuple[str, ...] = ()
+    """What the reader should know of how it was put together, such as that slices were interpolated."""
+    series: str = ""
+    """Its key among the series in `files`."""
+    is_dicom: bool = False
 
     @property
     def volume(self) -> Volume:

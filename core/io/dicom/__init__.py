@@ -1,0 +1,1 @@
+"""DICOM: files to frames, frames to stacks, stacks to voxels."""
