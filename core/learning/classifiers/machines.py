@@ -51,3 +51,30 @@ class Smo(Classifier, frozen=True):
         from core.learning.estimators.svm import SupportVectorMachine
 
         return SupportVectorMachine("linear", self.c, balanced=task.balanced, random_state=task.seed)
+
+
+class LsSvm(Classifier, frozen=True):
+    """A least-squares SVM with a Gaussian kernel, whose cost and width come from a grid search."""
+
+    name = "ls-svm"
+    title = "Least-squares SVM"
+    rank = 21
+    weighs_classes = True
+
+    costs: Annotated[
+        tuple[Annotated[float, Meta(ge=1e-4, le=1e4)], ...],
+        Meta(min_length=1, max_length=20, description=f"Values to try. {PENALTY_HELP}"),
+    ] = (1.0, 10.0, 100.0, 1000.0)
+    widths: Annotated[
+        tuple[Annotated[float, Meta(ge=0.01, le=100)], ...],
+        Meta(min_length=1, max_length=20, description=f"Values to try. {WIDTH_HELP}"),
+    ] = (0.25, 0.5, 1.0, 2.0, 4.0)
+    scaling: Annotated[Scaling, Meta(description=SCALING_HELP)] = "standard"
+
+    def feature_scaling(self) -> Scaling:
+        return self.scaling
+
+    def estimator(self, task: Task) -> "BaseEstimator":
+        from core.learning.estimators.least_squares import LeastSquaresSVM
+
+        return LeastSquaresSVM(self.costs, self.widths, task.balanced, random_state=task.seed)

@@ -1,4 +1,6 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
 
 from core.learning.catalogue import Classifier, Task
 from core.learning.classifiers.machines import Penalty
@@ -31,9 +33,9 @@ class Lda(Classifier, frozen=True):
     rank = 42
 
     def estimator(self, task: Task) -> "BaseEstimator":
-        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+        from core.learning.estimators.discriminant import LinearDiscriminant
 
-        return LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
+        return LinearDiscriminant()
 
 
 class NaiveBayes(Classifier, frozen=True):
@@ -47,3 +49,18 @@ class NaiveBayes(Classifier, frozen=True):
         from sklearn.naive_bayes import GaussianNB
 
         return GaussianNB()
+
+
+class SimpleLogistic(Classifier, frozen=True):
+    """Logistic regression built one feature at a time by LogitBoost, and stopped by cross-validation."""
+
+    name = "simple-logistic"
+    title = "Simple logistic (LogitBoost)"
+    rank = 41
+
+    most_iterations: Annotated[int, Meta(ge=1, le=10_000, description="The limit of boosting steps.")] = 500
+
+    def estimator(self, task: Task) -> "BaseEstimator":
+        from core.learning.estimators import logit_boost
+
+        return logit_boost.SimpleLogistic(self.most_iterations, random_state=task.seed)
