@@ -9,6 +9,12 @@ from core.base.kernels import kernel
 from core.base.progress import checkpoint
 from core.features.matrices.levels import GreyLevels
 
+# Neighbours are summed for this many voxels at a time, so that the sums stay in the processor's cache.
+_STRETCH = 1024
+# One number holds three sums over up to 26 neighbours: their levels, how many there are, how many are alike.
+_PRESENT = 1 << 17
+_ALIKE = 1 << 22
+
 
 class Matrix(NamedTuple):
     cells: np.ndarray
@@ -31,6 +37,46 @@ def cooccurrences(levels: GreyLevels, symmetric: bool) -> list[Matrix]:
         _read_neighbours(levels.grid.ravel(), levels.places, step, tally.columns)
         matrices.append(tally.count(symmetric))
     return matrices
+
+
+def run_lengths(levels: GreyLevels) -> list[Matrix]:
+    """The GLRLM of each direction: how many unbroken lines of level i are j voxels long."""
+    tally = _Tally(levels, max(levels.grid.shape))
+    so_far = np.zeros(levels.grid.size, np.uint16)
+    matrices = []
+    for step in levels.steps:
+        _measure_runs(levels.grid.ravel(), levels.places, abs(step), so_far, tally.columns)
+        matrices.append(tally.count())
+    return matrices
+
+
+def size_zones(levels: GreyLevels) -> Matrix:
+    """The GLSZM: how many patches of level i, joined at sides or corners, have j voxels."""
+    zones = np.empty(len(levels.places), np.int64)
+    found = _flood_zones(
+        levels.grid.flatten(), levels.places, levels.steps, np.empty_like(levels.places), zones
+    )
+    kinds, counts = np.unique(zones[:found], return_counts=True)
+    cells = np.empty((len(kinds), 3), np.int32)
+    cells[:, 0], cells[:, 1], cells[:, 2] = kinds & 0xFFFF, kinds >> 16, counts
+    return Matrix(cells, levels.highest, int(cells[-1, 1]))
+
+
+class Tones(NamedTuple):
+    """The NGTDM, indexed by grey level."""
+
+    counts: np.ndarray
+    differences: np.ndarray
+    """The summed distance of that level's voxels from the mean of their neighbours."""
+
+
+def neighbourhoods(levels: GreyLevels) -> tuple[Matrix, Tones]:
+    """The GLDM (how many voxels of level i have j − 1 neighbours of the same level) and the NGTDM."""
+    steps = np.abs(levels.steps)
+    tally = _Tally(levels, 2 * len(steps) + 1)
+    tones = Tones(np.zeros(levels.highest + 1), np.zeros(levels.highest + 1))
+    _survey(levels.grid.ravel(), levels.places, steps, np.empty(_STRETCH, np.uint32), tally.columns, *tones)
+    return tally.count(), tones
 
 
 class _Tally:
@@ -89,3 +135,75 @@ def _count(
 def _read_neighbours(grid: np.ndarray, places: np.ndarray, step: int, neighbours: np.ndarray) -> None:
     for voxel in range(len(places)):
         neighbours[voxel] = grid[places[voxel] + np.uint64(step)]
+
+
+@kernel()
+def _measure_runs(
+    grid: np.ndarray, places: np.ndarray, step: int, so_far: np.ndarray, lengths: np.ndarray
+) -> None:
+    """A run's length goes to its last voxel, and 0 to its others."""
+    for voxel in range(len(places)):
+        here = places[voxel]
+        behind, level = here - np.uint64(step), grid[here]
+        length = 1 + so_far[behind] * (grid[behind] == level)
+        so_far[here] = length
+        lengths[voxel] = length * (grid[here + np.uint64(step)] != level)
+
+
+@kernel()
+def _flood_zones(
+    grid: np.ndarray, places: np.ndarray, steps: np.ndarray, queue: np.ndarray, zones: np.ndarray
+) -> int:
+    """Wipes the grid zone by zone, notes each as `size << 16 | level`, and says how many there were."""
+    found = 0
+    for start in places:
+        level = grid[start]
+        if not level:
+            continue
+        grid[start] = 0
+        queue[0] = start
+        done, size = 0, 1
+        while done < size:
+            here = queue[done]
+            done += 1
+            for step in steps:
+                for near in (here + np.uint64(step), here - np.uint64(step)):
+                    if grid[near] == level:
+                        grid[near] = 0
+                        queue[size] = near
+                        size += 1
+        zones[found] = size << 16 | level
+        found += 1
+    return found
+
+
+@kernel()
+def _survey(
+    grid: np.ndarray,
+    places: np.ndarray,
+    steps: np.ndarray,
+    sums: np.ndarray,
+    dependence: np.ndarray,
+    counts: np.ndarray,
+    differences: np.ndarray,
+) -> None:
+    voxel = 0
+    while voxel < len(places):
+        first = np.int64(places[voxel])
+        length = min(len(sums), np.int64(places[-1]) + 1 - first)
+        own = grid[first:]
+        for at in range(length):
+            sums[at] = 0
+        for index in range(2 * len(steps)):
+            near = grid[first + steps[index >> 1] * (1 - 2 * (index & 1)) :]
+            for at in range(length):
+                sums[at] += near[at] + (_PRESENT if near[at] else 0) + (_ALIKE if near[at] == own[at] else 0)
+        while voxel < len(places) and np.int64(places[voxel]) < first + length:
+            offset = places[voxel] - np.uint64(first)
+            level, packed = own[offset], sums[offset]
+            total, present = packed & (_PRESENT - 1), (packed & (_ALIKE - 1)) // _PRESENT
+            dependence[voxel] = packed // _ALIKE + 1
+            counts[level] += 1
+            if present:
+                differences[level] += abs(level - total / present)
+            voxel += 1

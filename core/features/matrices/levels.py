@@ -7,8 +7,11 @@ from typing import Self
 import numpy as np
 
 from core.base.errors import UserError
+from core.features.matrices import MOST_LEVELS
+from core.transforms.resizing import bounding_box
 
-MOST_LEVELS = 4096
+# Whole numbers often lie exactly on a bin's edge. This keeps them in the same bin at any intensity scale.
+_EDGE_SLACK = 1e-5
 
 ANGLES = {0: (0, 1), 45: (-1, 1), 90: (-1, 0), 135: (-1, -1)}
 """The (row, column) step of each direction in a slice, by its angle on screen."""
@@ -25,8 +28,8 @@ def bins_of_count(values: np.ndarray, count: int) -> np.ndarray:
     least, most = float(values.min()), float(values.max())
     scaled = np.subtract(values, least, dtype=np.float64)
     if most > least:
-        scaled *= count
-        scaled /= most - least
+        scaled *= count / (most - least)
+        scaled += _EDGE_SLACK
     levels = scaled.astype(np.uint16)
     levels += levels < count
     return levels
@@ -42,18 +45,6 @@ def bins_of_width(values: np.ndarray, width: float) -> np.ndarray:
             "widen the bins or set a bin count"
         )
     return bins.astype(np.uint16)
-
-
-def bounding_box(region: np.ndarray) -> tuple[slice, ...]:
-    """The smallest box around a region."""
-    box: list[slice] = []
-    for axis in range(region.ndim):
-        others = tuple(other for other in range(region.ndim) if other != axis)
-        occupied = region[tuple(box)].any(others).nonzero()[0]
-        if not len(occupied):
-            raise UserError("the mask is empty")
-        box.append(slice(int(occupied[0]), int(occupied[-1]) + 1))
-    return tuple(box)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,3 +85,11 @@ class GreyLevels:
     def steps(self) -> np.ndarray:
         """How far along the flattened grid the neighbour lies, for each of DIRECTIONS."""
         return DIRECTIONS[self.grid.ndim] @ self.grid.strides * self.distance // self.grid.itemsize
+
+    def crosses_twice(self, direction: int) -> bool:
+        """Whether any line in that one of DIRECTIONS meets two of the region's voxels."""
+        step = DIRECTIONS[self.grid.ndim][direction]
+        voxels = np.argwhere(self.grid)
+        axis = step.nonzero()[0][0]
+        starts = voxels - np.outer(voxels[:, axis] * step[axis], step)
+        return len(np.unique(starts, axis=0)) < len(voxels)

@@ -1,0 +1,1 @@
+"""The features of PyRadiomics, by its definitions and under its names."""
