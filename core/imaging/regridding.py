@@ -18,17 +18,24 @@ def regrid_mask(mask: Mask, target: Grid) -> Mask:
     """Each voxel of the target takes the label that its centre lies in."""
     if mask.voxels.shape == target.voxels.shape and mask.geometry.matches(target.geometry):
         return Mask(mask.voxels, target.geometry)
-    labels = np.zeros(target.voxels.shape, mask.voxels.dtype)
+    placed = Mask(np.zeros(target.voxels.shape, mask.voxels.dtype), target.geometry)
+    stamp(mask, placed)
+    return placed
+
+
+def stamp(mask: Mask, target: Mask) -> None:
+    """Draw the mask's labels over the target's, in place."""
     if (box := bounding_box(mask.voxels)) is None:
-        return Mask(labels, target.geometry)
+        return
     corners = list(product(*((side.start - 0.5, side.stop - 0.5) for side in box)))
     reach = target.geometry.to_index(mask.geometry.to_patient(corners))
-    low = np.clip(np.floor(reach.min(axis=0)), 0, labels.shape).astype(int)
-    high = np.clip(np.ceil(reach.max(axis=0)) + 1, 0, labels.shape).astype(int)
-    part = labels[tuple(map(slice, low, high))]
+    low = np.clip(np.floor(reach.min(axis=0)), 0, target.voxels.shape).astype(int)
+    high = np.clip(np.ceil(reach.max(axis=0)) + 1, 0, target.voxels.shape).astype(int)
+    part = target.voxels[tuple(map(slice, low, high))]
     if part.size:
-        _sample(mask, target.geometry.starting_at(low), part, order=0)
-    return Mask(labels, target.geometry)
+        labels = np.empty(part.shape, part.dtype)
+        _sample(mask, target.geometry.starting_at(low), labels, order=0)
+        np.copyto(part, labels, where=labels != 0)
 
 
 def overlapping(mask: Mask, target: Grid) -> Mask:

@@ -40,6 +40,8 @@ class Summary:
     geometry: Geometry
     header: Header
     volumes: int = 1
+    number: int = 0
+    """A DICOM series' number."""
 
 
 class Reader(Protocol):

@@ -48,14 +48,14 @@ def read_scan(path: Path, series: str = "") -> Scan:
     if kind := _single_image_format(path):
         return reader_of(kind).read(Location(path))
     found = find_sources(path)
-    scan = read_source(_chosen(found, path, series))
+    scan = read_source(chosen_source(found, path, series))
     return replace(scan, problems=tuple(dict.fromkeys([*found.problems, *scan.problems])))
 
 
 def read_header(path: Path, series: str = "") -> Header:
     if kind := _single_image_format(path):
         return reader_of(kind).summarise(Location(path)).header
-    return _chosen(find_sources(path), path, series).header
+    return chosen_source(find_sources(path), path, series).header
 
 
 def read_tags(opened: Source | Scan, index: int = 0) -> list[Tag]:
@@ -78,7 +78,7 @@ def read_tags(opened: Source | Scan, index: int = 0) -> list[Tag]:
 def source_of(scan: Scan) -> Source:
     """Found again from its files."""
     found = find_sources(*(scan.files if scan.is_dicom else scan.files[:1]))
-    return _chosen(found, scan.files[0], scan.series if len(found.sources) > 1 else "")
+    return chosen_source(found, scan.files[0], scan.series if len(found.sources) > 1 else "")
 
 
 def _single_image_format(path: Path) -> Format | None:
@@ -86,10 +86,8 @@ def _single_image_format(path: Path) -> Format | None:
     return None if kind in (Format.DICOM, Format.ZIP) else kind
 
 
-def _chosen(found: Found, path: Path, series: str) -> Source:
-    if not found.sources:
-        more = f" (and {len(found.problems) - 1} more)" if len(found.problems) > 1 else ""
-        raise UserError(found.problems[0] + more)
+def chosen_source(found: Found, path: Path, series: str) -> Source:
+    found.or_error()
     matching = [
         source
         for source in found.sources

@@ -72,6 +72,13 @@ class Found:
     masks: list[Path] = field(default_factory=list)
     """The DICOM SEG and RTSTRUCT files that lie among them, outside zips."""
 
+    def or_error(self) -> "Found":
+        """Raises the first problem, where nothing can be opened."""
+        if not self.sources:
+            more = f" (and {len(self.problems) - 1} more)" if len(self.problems) > 1 else ""
+            raise UserError(self.problems[0] + more)
+        return self
+
 
 def is_image_file(path: Path) -> bool:
     """By its suffix where that is an image's, so that a broken image counts; else by its first bytes."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.io.formats import Format, Summary
 
 MAX_VALUE_CHARACTERS = 256
-_NAMED_CHOICES = {"Colour mode", "magic", "label", "type", "space", "kinds", "encoding", "endian"}
+_NAMED_CHOICES = {"Colour mode", "magic", "regular", "label", "type", "space", "kinds", "encoding", "endian"}
 
 
 class Tag(NamedTuple):

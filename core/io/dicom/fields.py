@@ -15,7 +15,7 @@ from pydicom import uid
 from pydicom.charset import convert_encodings
 from pydicom.datadict import dictionary_description, dictionary_VR, keyword_dict
 from pydicom.dataelem import DataElement, RawDataElement
-from pydicom.dataset import Dataset
+from pydicom.dataset import Dataset, FileMetaDataset
 from pydicom.filereader import data_element_generator
 from pydicom.multival import MultiValue
 from pydicom.tag import BaseTag
@@ -110,7 +110,12 @@ class Fields:
         return merged
 
     def as_dataset(self) -> Dataset:
-        return Dataset({BaseTag(tag): element for tag, element in self.elements.items()})
+        elements = {BaseTag(tag): element for tag, element in self.elements.items()}
+        dataset = Dataset({tag: element for tag, element in elements.items() if tag.group != 2})
+        dataset.file_meta = FileMetaDataset(
+            {tag: element for tag, element in elements.items() if tag.group == 2}
+        )
+        return dataset
 
 
 def _values(
@@ -145,6 +150,12 @@ class Parsed:
     sop_class: uid.UID
     pixels: PixelElement | None
     body_offset: int
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the file ends inside an element before the pixels."""
+        last = next(reversed(self.fields.elements.values()), None)
+        return isinstance(last, RawDataElement) and len(last.value or b"") < last.length < UNDEFINED_LENGTH
 
 
 def parse(stream: BinaryIO) -> Parsed:

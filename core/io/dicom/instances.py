@@ -32,7 +32,7 @@ class Series(NamedTuple):
     """What a file says of the series that it is in."""
 
     uid: str
-    number: str
+    number: int | None
     header: Header
 
 
@@ -155,7 +155,8 @@ def _series(fields: Fields, location: Location) -> Series:
     )
     # With no UID, the folder is the best sign of which files belong together.
     name = fields.text("SeriesInstanceUID") or str(location.beside("-"))
-    return Series(name, fields.text("SeriesNumber"), header)
+    number = fields.hint("SeriesNumber", -1)
+    return Series(name, int(number) if number >= 0 else None, header)
 
 
 def _frame(fields: Fields, file: PixelFile, number: int, series: Series) -> Frame:

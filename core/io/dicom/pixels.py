@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from pydicom import uid
-from pydicom.dataset import Dataset, FileMetaDataset
+from pydicom.dataset import Dataset
 from pydicom.pixels import apply_color_lut, apply_modality_lut, get_decoder
 
 from core.base.errors import UserError
@@ -51,7 +51,6 @@ class PixelFile:
         tables = None
         if layout["photometric_interpretation"] == "PALETTE COLOR" or fields.values("ModalityLUTSequence"):
             tables = fields.as_dataset()
-            tables.file_meta = FileMetaDataset()
             tables.file_meta.TransferSyntaxUID = parsed.syntax
         file = cls(location, parsed.syntax, element, parsed.body_offset, layout, tables)
         file._check()

@@ -133,7 +133,13 @@ def _stack(frames: list[Frame]) -> Stack:
     shape = (layout.depth, *first.kind.shape)
     check_size((volumes, *shape), max(1, first.file.layout["bits_allocated"] // 8))
 
-    stack = Stack("", "", Summary(shape, geometry, first.series.header, volumes), layout, slots)
+    stack = Stack(
+        "",
+        "",
+        Summary(shape, geometry, first.series.header, volumes, first.series.number or 0),
+        layout,
+        slots,
+    )
     header = replace(
         first.series.header,
         window=stack.frame_near(layout.depth // 2).window,
@@ -145,7 +151,8 @@ def _stack(frames: list[Frame]) -> Stack:
         first.kind,
         (geometry.index_to_patient[:3, 1:3].round(2) + 0).tolist(),
     )
-    name = " ".join(filter(None, (first.series.number, header.description or header.modality))) or "Series"
+    number = "" if first.series.number is None else first.series.number
+    name = f"{number} {header.description or header.modality}".strip() or "Series"
     key = hashlib.sha256(repr(traits).encode()).hexdigest()[:12]
     return replace(stack, key=key, name=name, summary=replace(stack.summary, header=header))
 
@@ -199,7 +206,7 @@ def _listing_order(stack: Stack) -> tuple[object, ...]:
     return (
         header.patient,
         header.date,
-        number.zfill(12),
+        number or 0,
         first.series.uid,
         first.kind.echo_number,
         first.moment,

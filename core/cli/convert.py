@@ -1,0 +1,79 @@
+"""Write one .nii.gz a series, in real-world values and geometry. Repeated positions make a fourth axis.
+
+The files hold nothing else, and their names hold only a series' number, modality and key.
+"""
+
+import hashlib
+import os
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from core.base.errors import UserError
+from core.base.files import refuse_overwriting
+from core.cli.output import list_left_out
+from core.io.formats import IMAGE_SUFFIXES, Format
+from core.io.nifti import write_nifti
+from core.io.reading import read_source
+from core.io.sources import Source, find_sources
+
+_LONGEST_NAME = 60
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a file, folder, DICOMDIR or zip")
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", required=True)
+    parser.add_argument(
+        "--keep-names",
+        action="store_true",
+        help="put series descriptions and file names, which may identify a patient, into the new names",
+    )
+    parser.add_argument(
+        "--allow-burned-in-text",
+        action="store_true",
+        help="also write series that declare text in their pixels",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    found = find_sources(arguments.path).or_error()
+    outputs = {
+        source: arguments.output / _file_name(source, arguments.keep_names) for source in found.sources
+    }
+    refuse_overwriting(outputs.values(), (file for source in found.sources for file in source.files))
+    problems, failures = list(found.problems), []
+    for source, output in outputs.items():
+        try:
+            if source.header.burned_in_text and not arguments.allow_burned_in_text:
+                raise UserError(
+                    f"{source.path}: series {source.name} declares text burned into its pixels, "
+                    "which may name the patient; --allow-burned-in-text writes it anyway"
+                )
+            scan = read_source(source)
+        except UserError as error:
+            failures.append(str(error))
+            continue
+        write_nifti(output, scan.volumes, scan.header.synthetic)
+        print(f"{output}  from {source.name if source.format is Format.DICOM else source.content}")
+        for note in scan.notes:
+            print(f"{output.name}: {note}", file=sys.stderr)
+        problems += scan.problems
+        del scan  # Or two would be in memory at once.
+    if len(failures) == len(outputs):
+        raise UserError(failures[0])
+    list_left_out(list(dict.fromkeys(problems + failures)))
+
+
+def _file_name(source: Source, keep_names: bool) -> str:
+    """The key keeps two studies that go into one folder from replacing each other."""
+    if source.format is Format.DICOM:
+        stem, key = f"series-{source.summary.number:03}-{source.header.modality[:8]}", source.series
+    else:
+        stem, key = (
+            "image",
+            hashlib.sha256(os.fsencode(source.path.resolve() / source.series)).hexdigest()[:12],
+        )
+    if keep_names:
+        stem = re.sub(f"({'|'.join(map(re.escape, IMAGE_SUFFIXES))})$", "", source.name, flags=re.IGNORECASE)
+    return "-".join([*re.findall(r"\w+", stem[:_LONGEST_NAME]), key]) + ".nii.gz"
