@@ -33,7 +33,7 @@ def cooccurrences(levels: GreyLevels, symmetric: bool) -> list[Matrix]:
     """The GLCM of each direction: how often level i has level j as its neighbour, or either way round."""
     tally = _Tally(levels, levels.highest)
     matrices = []
-    for step in levels.steps:
+    for step in levels.steps * levels.distance:
         _read_neighbours(levels.grid.ravel(), levels.places, step, tally.columns)
         matrices.append(tally.count(symmetric))
     return matrices

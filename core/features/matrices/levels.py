@@ -23,13 +23,15 @@ DIRECTIONS = {
 """One of each opposite pair of steps to a neighbour: 4 in a slice, 13 in a volume."""
 
 
-def bins_of_count(values: np.ndarray, count: int) -> np.ndarray:
-    """Levels 1…count, in equal bins from the least value to the greatest. Equal values all get level 1."""
+def bins_of_count(values: np.ndarray, count: int, flat_range: float = 0.0) -> np.ndarray:
+    """Levels 1…count, in equal bins from the least value to the greatest.
+
+    Values whose range is no more than `flat_range` all get level 1.
+    """
     least, most = float(values.min()), float(values.max())
     scaled = np.subtract(values, least, dtype=np.float64)
-    if most > least:
-        scaled *= count / (most - least)
-        scaled += _EDGE_SLACK
+    scaled *= count / (most - least) if most - least > flat_range else 0
+    scaled += _EDGE_SLACK
     levels = scaled.astype(np.uint16)
     levels += levels < count
     return levels
@@ -59,7 +61,7 @@ class GreyLevels:
     """Their levels."""
     highest: int
     distance: int
-    """From a voxel to its neighbours, which is also the margin's width."""
+    """Steps between the two voxels of a GLCM pair, which is also the margin's width."""
 
     @classmethod
     def within(cls, region: np.ndarray, values: np.ndarray, distance: int = 1) -> Self:
@@ -83,8 +85,8 @@ class GreyLevels:
 
     @property
     def steps(self) -> np.ndarray:
-        """How far along the flattened grid the neighbour lies, for each of DIRECTIONS."""
-        return DIRECTIONS[self.grid.ndim] @ self.grid.strides * self.distance // self.grid.itemsize
+        """How far along the flattened grid the next voxel lies, for each of DIRECTIONS."""
+        return DIRECTIONS[self.grid.ndim] @ self.grid.strides // self.grid.itemsize
 
     def crosses_twice(self, direction: int) -> bool:
         """Whether any line in that one of DIRECTIONS meets two of the region's voxels."""
