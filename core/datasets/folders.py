@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.threads import parallel_map
 from core.datasets import brats, names
-from core.datasets.copies import joined
+from core.datasets.copies import join
 from core.datasets.dataset import Case
 from core.datasets.headers import is_flat_picture, with_header
 from core.datasets.layout import Folders, read_layout
@@ -141,6 +141,7 @@ def _with_patients(cases: Sequence[tuple[Case, str]]) -> list[Case]:
         for kind, name in (("folder", folder), ("id", case.patient if ids_tell else ""))
         if name
     ]
-    sets = joined(np.arange(len(cases)), *np.array(links, np.intp).reshape(-1, 2).T)
+    sets = np.arange(len(cases))
+    join(sets, *np.array(links, np.intp).reshape(-1, 2).T)
     titles = [(case.patient if ids_tell else "") or folder for case, folder in cases]
     return [replace(case, patient=titles[first]) for (case, _), first in zip(cases, sets, strict=True)]

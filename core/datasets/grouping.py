@@ -6,10 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from core.datasets.copies import Copies, find_copies, joined
+from core.datasets.copies import Copies, find_copies, join
 from core.datasets.dataset import Case
 
 Basis = Literal["patients", "copies", "mixed"]
+
+MOST_IDS_OF_ONE_PATIENT = 4
 
 HEADINGS: dict[Basis, str] = {
     "patients": "by patient",
@@ -40,14 +42,26 @@ def group_cases(cases: Sequence[Case], signatures: np.ndarray) -> Grouping:
 
 def group_with_copies(cases: Sequence[Case], copies: Copies) -> Grouping:
     known = np.array([bool(case.patient) for case in cases], bool)
-    everyone = np.arange(len(cases))
     sets = patient_sets(cases)
-    sets = joined(sets, everyone, _firsts((case.image, case.series) for case in cases))
     # Every patient may have an empty slice, and that makes them no kin.
-    telling = everyone[~(copies.blank & known)]
-    sets = joined(sets, telling, telling[_firsts(copies.near[telling].tolist())])
+    telling = ~(copies.blank & known)
+    for members, keys in (
+        (np.ones(len(cases), bool), _firsts((case.image, case.series) for case in cases)),
+        (telling, copies.exact),
+        (telling & ~(known & shared_by_many(cases, copies)), copies.near),
+        (~known, copies.alike),
+    ):
+        indices = np.flatnonzero(members)
+        join(sets, indices, indices[_firsts(keys[indices].tolist())])
     basis: Basis = "patients" if known.all() else "mixed" if known.any() else "copies"
     return Grouping(np.unique(sets, return_inverse=True)[1], basis)
+
+
+def shared_by_many(cases: Sequence[Case], copies: Copies) -> np.ndarray:
+    """Cases whose near copies span so many patients that they show a template, not one head filed twice."""
+    known = np.array([bool(case.patient) for case in cases], bool)
+    owners = np.unique(np.stack([copies.near, patient_sets(cases)])[:, known], axis=1)
+    return np.bincount(owners[0], minlength=len(cases))[copies.near] > MOST_IDS_OF_ONE_PATIENT
 
 
 def patient_sets(cases: Sequence[Case]) -> np.ndarray:

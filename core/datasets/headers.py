@@ -7,7 +7,7 @@ from core.base.errors import UserError
 from core.datasets.dataset import Case
 from core.datasets.names import real_id
 from core.io.formats import Format
-from core.io.reading import _chosen as chosen_source
+from core.io.reading import chosen_source
 from core.io.sources import Source, find_sources
 
 _FLAT_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp")

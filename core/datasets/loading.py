@@ -12,8 +12,7 @@ from core.imaging.scan import Scan
 from core.imaging.volume import Mask
 from core.io.locations import files_under
 from core.io.masks import read_mask
-from core.io.reading import _chosen as chosen_source
-from core.io.reading import read_scan, read_source
+from core.io.reading import chosen_source, read_scan, read_source
 from core.io.sources import find_sources
 
 

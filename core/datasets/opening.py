@@ -20,8 +20,7 @@ from core.datasets.merging import merged, prefixes, under, with_one_spelling
 from core.datasets.spreadsheet import is_table
 from core.datasets.table import read_table
 from core.io.locations import files_under
-from core.io.reading import _chosen as chosen_source
-from core.io.reading import read_header
+from core.io.reading import chosen_source, read_header
 from core.io.sources import find_sources
 
 LABELS_TABLES = ("labels.csv", "labels.tsv", "labels.xlsx")
