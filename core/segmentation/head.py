@@ -23,5 +23,11 @@ def small_head_mask(small: np.ndarray) -> np.ndarray:
     if not brighter.size:
         return np.zeros(small.shape, bool)
     tissue = small > air + _AIR_SHARE * (brighter[int(0.9 * (brighter.size - 1))] - air)
+    tissue &= _unframed(tissue.all(1))[:, None] & _unframed(tissue.all(0))
     # The scalp can be a thin, broken ring, so it is closed and filled before specks and lettering go.
     return large_parts(opened(fill_holes(closed(tissue, 3)), 3), 0.25)
+
+
+def _unframed(solid: np.ndarray) -> np.ndarray:
+    """False for the solid lines at either end: a frame or a white margin, as pictures from the web have."""
+    return ~(np.logical_and.accumulate(solid) | np.logical_and.accumulate(solid[::-1])[::-1])

@@ -44,6 +44,11 @@ def large_parts(region: np.ndarray, share: float = 1.0) -> np.ndarray:
     return (areas >= max(share * areas.max(), 1)).take(parts)
 
 
+def parts_touching(region: np.ndarray, seed: np.ndarray) -> np.ndarray:
+    parts, count = ndimage.label(region)
+    return (np.bincount(parts[region & seed], minlength=count + 1) > 0).take(parts)
+
+
 @kernel()
 def _dilate(region: np.ndarray, half_widths: np.ndarray) -> np.ndarray:
     """A disc is a stack of runs. Each row is widened step by step, and laid where a run has that width."""

@@ -3,7 +3,8 @@
 import numpy as np
 
 from core.base.kernels import kernel
-from core.transforms.lbp_variants import PATTERNS, REACH, comparable
+from core.transforms.intensity import kernel_input
+from core.transforms.lbp_variants import PATTERNS, REACH
 
 CODES = 256
 _PAIRS = {variant: np.array(pattern.pairs) for variant, pattern in PATTERNS.items()}
@@ -14,7 +15,7 @@ _RUN = 4096
 def lbp_codes(pixels: np.ndarray, variant: str = "classic") -> np.ndarray:
     """uint8, of the image's shape. Pixels without a whole neighbourhood get 0."""
     codes = np.zeros(pixels.shape, np.uint8)
-    _compare(comparable(pixels), _PAIRS[variant], *REACH[variant], codes)
+    _compare(kernel_input(pixels), _PAIRS[variant], *REACH[variant], codes)
     return codes
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from core.base.errors import UserError
+from core.transforms.intensity import kernel_input
 
 Variant = Literal[
     "classic", "nlbp-1", "nlbp-2", "nlbp-3", "nlbp-4", "alpha-0", "alpha-45", "alpha-90", "alpha-135"
@@ -92,11 +93,6 @@ def interior(shape: tuple[int, ...], reach: tuple[int, int]) -> tuple[slice, sli
     return slice(rows, max(shape[0] - rows, rows)), slice(columns, max(shape[1] - columns, columns))
 
 
-def comparable(pixels: np.ndarray) -> np.ndarray:
-    """In one of the two types that are compared: uint8, or float32, which holds any 16-bit value."""
-    return np.require(pixels, np.uint8 if pixels.dtype == np.uint8 else np.float32, "CW")
-
-
 def explain_pixel(pixels: np.ndarray, row: int, column: int, variant: str = "classic") -> Working:
     """The comparisons behind `lbp_codes(pixels, variant)[row, column]`."""
     rows, columns = interior(pixels.shape, REACH[variant])
@@ -104,7 +100,7 @@ def explain_pixel(pixels: np.ndarray, row: int, column: int, variant: str = "cla
         raise UserError("this pixel is too near the edge to have all its neighbours")
     pairs = PATTERNS[variant].pairs
     places = np.add(pairs, (row, column))
-    values = comparable(pixels[places[..., 0], places[..., 1]]).tolist()
+    values = kernel_input(pixels[places[..., 0], places[..., 1]]).tolist()
     return Working(
         tuple(Comparison(*pair, a, b, int(a > b)) for pair, (a, b) in zip(pairs, values, strict=True))
     )

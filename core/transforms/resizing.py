@@ -4,21 +4,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.base.kernels import kernel
+from core.base.errors import UserError
 from core.transforms.intensity import rounded
+from core.transforms.separable import Mixing, mix
 
 Shape = tuple[int, ...]
+
+WORKING_SIZE = 256
+"""The longer side at which segmentation and Gabor filters run, whatever the scan's resolution."""
 
 
 def resize(pixels: np.ndarray, shape: Shape) -> np.ndarray:
     """Bilinear, antialiased where it shrinks, as float32."""
     if pixels.shape == shape:
         return pixels.astype(np.float32, order="C")
-    source = np.require(pixels, np.uint8 if pixels.dtype == np.uint8 else np.float32, "CW")
-    # Mixing whole rows is what vectorises, so the columns are done as the rows of the transpose.
-    lower = _mix_rows(source, *_taps(pixels.shape[0], shape[0]))
-    narrower = _mix_rows(np.ascontiguousarray(lower.T), *_taps(pixels.shape[1], shape[1]))
-    return np.ascontiguousarray(narrower.T)
+    return mix(pixels, *map(_triangles, pixels.shape, shape))
 
 
 def resize_bytes(pixels: np.ndarray, shape: Shape) -> np.ndarray:
@@ -46,34 +46,23 @@ def fitted(shape: Shape, longest: int, spacing: tuple[float, ...] | None = None)
 
 
 def bounding_box(region: np.ndarray, margin: int = 0) -> tuple[slice, ...]:
-    """The smallest crop that holds a 2D region, widened by `margin`. The whole image for an empty one."""
-    spans = [np.flatnonzero(region.any(axis)) for axis in (1, 0)]
-    return tuple(
-        slice(max(int(span[0]) - margin, 0), min(int(span[-1]) + 1 + margin, side))
-        if span.size
-        else slice(0, side)
-        for span, side in zip(spans, region.shape, strict=True)
-    )
+    """The smallest box around a region, widened by `margin` as far as the image goes."""
+    box: list[slice] = []
+    for axis, side in enumerate(region.shape):
+        others = tuple(other for other in range(region.ndim) if other != axis)
+        occupied = region[tuple(box)].any(others).nonzero()[0]
+        if not len(occupied):
+            raise UserError("the mask is empty")
+        box.append(slice(max(int(occupied[0]) - margin, 0), min(int(occupied[-1]) + 1 + margin, side)))
+    return tuple(box)
 
 
 @lru_cache(maxsize=256)
-def _taps(old: int, new: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each new row: the first old row that it draws on, and a triangle of weights from there."""
+def _triangles(old: int, new: int) -> Mixing:
     reach = max(old / new, 1.0)
     count = min(int(np.ceil(2 * reach)), old)
     centres = (np.arange(new) + 0.5) * old / new - 0.5
     first = np.clip(np.floor(centres - reach).astype(np.int64) + 1, 0, old - count)
-    weights = np.maximum(1 - np.abs(first[:, None] + np.arange(count) - centres[:, None]) / reach, 0)
-    return first, (weights / weights.sum(1, keepdims=True)).astype(np.float32)
-
-
-@kernel()
-def _mix_rows(source: np.ndarray, first: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    mixed = np.zeros((len(first), source.shape[1]), np.float32)
-    for row in range(len(first)):
-        target = mixed[row]
-        for tap in range(weights.shape[1]):
-            weight, line = weights[row, tap], source[first[row] + tap]
-            for column in range(len(line)):
-                target[column] += weight * np.float32(line[column])
-    return mixed
+    sources = first[:, None] + np.arange(count)
+    weights = np.maximum(1 - np.abs(sources - centres[:, None]) / reach, 0)
+    return Mixing.of(sources, weights / weights.sum(1, keepdims=True))

@@ -12,7 +12,7 @@ from core.transforms.intensity import to_bytes
 from core.transforms.lbp_variants import Points, Radius, Uniform, VariantSetting, interior
 
 Size = Annotated[
-    int, Meta(description="The side of the square that the slice is resized to.", ge=24, le=2048)
+    int, Meta(description="The side of the square that the slice is resized to.", ge=20, le=2048)
 ]
 
 
@@ -26,6 +26,10 @@ class Lbp(FeatureSet, frozen=True):
     variant: VariantSetting = "classic"
     size: Size = 256
 
+    @property
+    def uses_mask(self) -> bool:
+        return False
+
     def columns(self, dimensions: int = 2) -> list[str]:
         family = "lbp" if self.variant == "classic" else self.variant.replace("-", "")
         return [f"{family}_{code:03}" for code in range(256)]
@@ -33,7 +37,7 @@ class Lbp(FeatureSet, frozen=True):
     def extract(self, sample: Sample) -> np.ndarray:
         from core.transforms.lbp import lbp_histogram
 
-        counts = lbp_histogram(_square(sample, self.size), self.variant)
+        counts = lbp_histogram(square_bytes(sample, self.size), self.variant)
         return counts / counts.sum()
 
 
@@ -53,6 +57,10 @@ class CircularLbp(FeatureSet, frozen=True):
     def _codes(self) -> int:
         return self.points + 2 if self.uniform else 2**self.points
 
+    @property
+    def uses_mask(self) -> bool:
+        return False
+
     def columns(self, dimensions: int = 2) -> list[str]:
         family = f"{'u' if self.uniform else 'c'}lbpP{self.points}R{self.radius:g}"
         return [f"{family}_{code:03}" for code in range(self._codes)]
@@ -60,12 +68,12 @@ class CircularLbp(FeatureSet, frozen=True):
     def extract(self, sample: Sample) -> np.ndarray:
         from core.transforms.lbp import circular_codes
 
-        codes = circular_codes(_square(sample, self.size), self.points, self.radius, self.uniform)
+        codes = circular_codes(square_bytes(sample, self.size), self.points, self.radius, self.uniform)
         whole = codes[interior(codes.shape, (ceil(self.radius),) * 2)]
         return np.bincount(whole.ravel(), minlength=self._codes) / whole.size
 
 
-def _square(sample: Sample, size: int) -> np.ndarray:
+def square_bytes(sample: Sample, size: int) -> np.ndarray:
     from core.transforms.resizing import resize_bytes
 
     return resize_bytes(to_bytes(sample.image), (size, size))
