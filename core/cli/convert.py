@@ -1,5 +1,6 @@
 """Write one .nii.gz a series, in real-world values and geometry. Repeated positions make a fourth axis.
 
+A DICOM SEG or RTSTRUCT among them is written on the grid of each series that it outlines.
 The files hold nothing else, and their names hold only a series' number, modality and key.
 """
 
@@ -14,6 +15,7 @@ from core.base.errors import UserError
 from core.base.files import refuse_overwriting
 from core.cli.output import list_left_out
 from core.io.formats import IMAGE_SUFFIXES, Format
+from core.io.masks import read_mask, write_mask
 from core.io.nifti import write_nifti
 from core.io.reading import read_source
 from core.io.sources import Source, find_sources
@@ -41,8 +43,10 @@ def run(arguments: Namespace) -> None:
     outputs = {
         source: arguments.output / _file_name(source, arguments.keep_names) for source in found.sources
     }
-    refuse_overwriting(outputs.values(), (file for source in found.sources for file in source.files))
+    inputs = [file for source in found.sources for file in source.files]
+    refuse_overwriting(outputs.values(), inputs)
     problems, failures = list(found.problems), []
+    unplaced = {path: f"{path}: outlines none of the series" for path in found.masks}
     for source, output in outputs.items():
         try:
             if source.header.burned_in_text and not arguments.allow_burned_in_text:
@@ -59,10 +63,22 @@ def run(arguments: Namespace) -> None:
         for note in scan.notes:
             print(f"{output.name}: {note}", file=sys.stderr)
         problems += scan.problems
+        for number, path in enumerate(found.masks if scan.is_dicom else [], start=1):
+            try:
+                mask = read_mask(path, scan)
+            except UserError as error:
+                if path in unplaced:
+                    unplaced[path] = str(error)
+                continue
+            mask_output = output.with_name(output.name.replace(".nii.gz", f"-mask-{number}.nii.gz"))
+            refuse_overwriting([mask_output], inputs)
+            write_mask(mask_output, mask, scan)
+            print(f"{mask_output}  from {path}")
+            unplaced.pop(path, None)
         del scan  # Or two would be in memory at once.
     if len(failures) == len(outputs):
         raise UserError(failures[0])
-    list_left_out(list(dict.fromkeys(problems + failures)))
+    list_left_out(list(dict.fromkeys([*problems, *failures, *unplaced.values()])))
 
 
 def _file_name(source: Source, keep_names: bool) -> str:

@@ -120,6 +120,15 @@ def files_inside(path: Path) -> list[Location]:
     ]
 
 
+def locate(path: Path) -> Location:
+    """The path may lead through a zip, as in study.zip/outline.dcm."""
+    if not path.exists() and (archive := next((parent for parent in path.parents if parent.is_file()), None)):
+        for location in files_inside(archive):
+            if archive / location.member == path:
+                return location
+    return Location(path)
+
+
 def _is_visible(name: str) -> bool:
     return not name.startswith(".") and name != "__MACOSX"
 

@@ -16,7 +16,7 @@ from core.io import pictures
 from core.io.formats import Format, format_of, unsupported
 from core.io.labels import labels_of, labels_of_colours, labels_of_grey
 from core.io.limits import MAX_SLICE_PIXELS
-from core.io.locations import Location, files_under
+from core.io.locations import Location, files_under, locate
 from core.io.reading import read_scan
 
 MASK_SUFFIXES = (".png", ".nii", ".nii.gz", ".dcm")
@@ -72,7 +72,7 @@ def write_mask(path: Path, mask: Mask, scan: Scan) -> None:
 
 
 def _only_file(path: Path) -> Location | None:
-    locations = files_under(path, []) if path.is_dir() else [Location(path)]
+    locations = files_under(path, []) if path.is_dir() else [locate(path)]
     return locations[0] if len(locations) == 1 else None
 
 

@@ -70,7 +70,7 @@ class Found:
     problems: list[str] = field(default_factory=list)
     """One line for each file that should be an image and cannot be opened, with its name and the cause."""
     masks: list[Path] = field(default_factory=list)
-    """The DICOM SEG and RTSTRUCT files that lie among them, outside zips."""
+    """The DICOM SEG and RTSTRUCT files that lie among them, as `read_mask` takes them."""
 
     def or_error(self) -> "Found":
         """Raises the first problem, where nothing can be opened."""
@@ -82,7 +82,7 @@ class Found:
 
 def is_image_file(path: Path) -> bool:
     """By its suffix where that is an image's, so that a broken image counts; else by its first bytes."""
-    if path.name.startswith(".") or path.name.upper() == "DICOMDIR" or not path.is_file():
+    if path.name.startswith(".") or _is_dicomdir(path) or not path.is_file():
         return False
     try:
         return has_image_suffix(path.name) or format_of(Location(path)) not in (None, Format.ZIP)
@@ -94,7 +94,7 @@ def find_sources(*paths: Path) -> Found:
     """In files, folders of any depth, DICOMDIRs and zips. Raises only where there are too many files."""
     found = Found()
     instances: list[Instance] = []
-    named = set(map(Location, paths))
+    named = {Location(path) for path in paths if not _is_dicomdir(path)}
 
     def examine_all(locations: list[Location]) -> None:
         for done, location in enumerate(locations):
@@ -117,11 +117,15 @@ def find_sources(*paths: Path) -> Found:
     return found
 
 
+def _is_dicomdir(path: Path) -> bool:
+    return path.name.upper().startswith("DICOMDIR") and path.is_file()
+
+
 def _locations(path: Path, problems: list[str]) -> list[Location]:
     if path.is_dir():
         return files_under(path, problems)
     # The files say all that a DICOMDIR does, and it is often stale or names them in the wrong case.
-    if path.name.upper() == "DICOMDIR" and path.is_file():
+    if _is_dicomdir(path):
         return files_under(path.parent, problems)
     return [Location(path)]
 
@@ -137,7 +141,7 @@ def _examine(
 
             instance = read_instance(location, stream)
             if instance.is_outline:
-                found.masks.extend([] if location.member else [location.path])
+                found.masks.append(location.path / location.member)
             elif instance.frames:
                 instances.append(instance)
             elif was_named:

@@ -23,14 +23,14 @@ def is_available(syntax: str) -> bool:
     return syntax in SYNTAXES
 
 
-def decode_frame(encoded: bytes, runner: DecodeRunner) -> bytes:
+def decode_frame(encoded: bytes, runner: DecodeRunner) -> bytearray:
     syntax, dtype = runner.transfer_syntax, runner.pixel_dtype
     shape = (runner.rows, runner.columns, runner.samples_per_pixel)
     # A stream that claims more pixels than the header fails on this buffer, before any are decoded.
     room = bytearray(int(np.prod(shape)) * max(2, dtype.itemsize))
     if syntax == uid.RLELossless:
         runner.set_option("planar_configuration", 1)
-        return bytes(imagecodecs.dicomrle_decode(encoded, dtype, out=room))
+        return bytearray(imagecodecs.dicomrle_decode(encoded, dtype, out=room))
     if _END_OF_IMAGE not in encoded[-64:] and _END_OF_IMAGE not in encoded.rstrip(b"\0")[-64:]:
         raise UserError("the compressed stream has no end")
     if syntax in _JPEG:
@@ -46,7 +46,7 @@ def decode_frame(encoded: bytes, runner: DecodeRunner) -> bytes:
     if np.atleast_3d(pixels).shape != shape:
         raise UserError("the compressed stream is not the size that the header gives")
     runner.set_option("planar_configuration", 0)
-    return pixels.astype(dtype, copy=False).tobytes()
+    return bytearray(np.ascontiguousarray(pixels, dtype))
 
 
 for _syntax in SYNTAXES:

@@ -98,7 +98,7 @@ def read_instance(location: Location, stream: BinaryIO) -> Instance:
         return Instance(sop_class.name, [], is_outline=True)
     if parsed.pixels is None:
         if not sop_class or "Image" in sop_class.name:
-            raise UserError("is cut short or damaged: it ends before its pixels")
+            raise UserError("holds no pixels: it is cut short, or they were removed")
         return Instance(sop_class.name, [])
     frames = frames_of(parsed, location)
     file = frames[0].file

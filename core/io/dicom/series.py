@@ -222,9 +222,12 @@ def _told_apart(stacks: list[Stack]) -> list[Stack]:
     for indices in parts.values():
         traits = [_traits(stacks[index]) for index in indices]
         shared = set(traits[0]).intersection(*traits)
-        for index, own in zip(indices, traits, strict=True):
-            if differing := [trait for trait in own if trait not in shared]:
-                stacks[index] = replace(stacks[index], name=f"{stacks[index].name} ({', '.join(differing)})")
+        labels = [[trait for trait in own if trait not in shared] for own in traits]
+        repeats = Counter(map(tuple, labels))
+        for part, (index, label) in enumerate(zip(indices, labels, strict=True), start=1):
+            if len(indices) > 1:
+                words = label if repeats[tuple(label)] == 1 and label else [*label, f"part {part}"]
+                stacks[index] = replace(stacks[index], name=f"{stacks[index].name} ({', '.join(words)})")
     uses: Counter[str] = Counter()
     for index, stack in enumerate(stacks):
         uses[stack.key] += 1
@@ -244,6 +247,6 @@ def _traits(stack: Stack) -> list[str]:
         if kind.echo_number
         else "",
         f"stack {kind.stack}" if kind.stack else "",
-        *(word.lower() for word in kind.image_type.split("\\") if len(word) > 1 or word in "MP"),
+        *(word.lower() for word in kind.image_type.split("\\")),
     ]
     return list(dict.fromkeys(filter(None, traits)))

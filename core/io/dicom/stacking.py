@@ -9,8 +9,9 @@ from core.imaging.geometry import SAME_POSITION_MM
 # Headers round positions, some to a tenth of a millimetre.
 ON_GRID_MM = 0.15
 _ON_GRID_STEPS = 0.2
-# An uneven series gets at most this many times its own number of slices.
-_MAX_REFINEMENT = 4
+# Two slices that nearly coincide must not make the whole grid that fine.
+_MAX_REFINEMENT = 8
+_MAX_SLICES_ADDED = 1024
 # Nothing is interpolated across an interval this many times the usual one.
 _GAP_RATIO = 1.9
 
@@ -46,17 +47,19 @@ def lay_out(positions: np.ndarray, normal: np.ndarray, thicknesses: np.ndarray) 
         return Layout(positions[0], normal * (thicknesses[0] or 1.0), np.zeros(1))
     heights = (positions - positions[0]) @ normal
     intervals = np.diff(heights)
-    usual = np.mean(intervals[intervals < 1.5 * intervals.min()])
-    places = np.concatenate([[0], np.cumsum(np.rint(intervals / usual))])
+    usual = np.quantile(intervals, 0.5, method="lower")
+    finest = np.mean(intervals[intervals < 1.5 * intervals.min()])
+    most_steps = 2 * len(positions) + _MAX_SLICES_ADDED
+    places = np.concatenate([[0], np.cumsum(np.rint(intervals / finest))])
     step = (positions[-1] - positions[0]) / places[-1]
     error = np.linalg.norm(positions[0] + np.outer(places, step) - positions, axis=1).max()
     has_gaps = places[-1] >= len(positions)
     # Thick slices that follow thin ones only look like gaps.
-    gaps_are_real = places[-1] < _MAX_REFINEMENT * len(positions) and np.ptp(thicknesses) < ON_GRID_MM
-    if error <= min(ON_GRID_MM, _ON_GRID_STEPS * usual) and (gaps_are_real or not has_gaps):
+    gaps_are_real = usual < 2.5 * finest and np.ptp(thicknesses) < ON_GRID_MM and places[-1] <= most_steps
+    if error <= min(ON_GRID_MM, _ON_GRID_STEPS * finest) and (gaps_are_real or not has_gaps):
         return Layout(positions[0], step, places)
 
-    steps = min(round(heights[-1] / intervals.min()), _MAX_REFINEMENT * len(positions))
+    steps = min(round(heights[-1] / max(intervals.min(), usual / _MAX_REFINEMENT)), most_steps)
     length = heights[-1] / steps
-    bridge = _GAP_RATIO * max(np.median(intervals), thicknesses.max()) / length
+    bridge = _GAP_RATIO * max(usual, thicknesses.max()) / length
     return Layout(positions[0], (positions[-1] - positions[0]) / steps, heights / length, False, bridge)
