@@ -41,3 +41,39 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="session")
+def cohort_folder(tmp_path_factory):
+    """The synthetic cohort, written once. Tests must not change it."""
+    from core.datasets.synthetic import write_cohort
+
+    folder = tmp_path_factory.mktemp("cohort")
+    write_cohort(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def write_study():
+    """Writes small textured pictures and their table: a grain a class, and a look of their own a patient."""
+    import numpy as np
+    from PIL import Image
+
+    def write(folder, classes=("coarse", "fine"), patients=6, slices=2, seed=0):
+        random = np.random.default_rng(seed)
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(np.pad(np.full((32, 32), 255, np.uint8), 16)).save(folder / "lesion.png")
+        rows = ["image,mask,label,patient,fold,age"]
+        for grain, label in enumerate(classes):
+            for number in range(patients):
+                for index in range(slices):
+                    cell = 4 ** (len(classes) - 1 - grain)
+                    noise = random.integers(20, 230, (64 // cell, 64 // cell)).repeat(cell, 0).repeat(cell, 1)
+                    name = f"s{seed}-{grain}-{number}-{index}.png"
+                    Image.fromarray(noise.astype(np.uint8)).save(folder / name)
+                    age = 30 + 30 * grain + number
+                    rows.append(f"{name},lesion.png,{label},ID-{seed}-{grain}-{number},{number % 3},{age}")
+        (folder / "labels.csv").write_text("\n".join(rows))
+        return folder
+
+    return write

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv, xlogy
+from scipy.special import betaincinv
 
 from core.base.kernels import kernel
 from core.base.progress import checkpoint
 from core.learning.blocks import blocks
 from core.learning.estimators.base import ScoringClassifier, shares
+from core.learning.estimators.entropy import n_log_n_table
 
 LEAF = -1
 # Each side of a cut needs a tenth of the mean cases of a class, but never more than this.
@@ -60,7 +61,7 @@ def grow_tree(columns: np.ndarray, y: np.ndarray, leaf_cases: int = 2, confidenc
     order = np.empty(columns.shape, np.uint32)
     for part in blocks(len(columns), rows):
         order[part] = columns[part].argsort(axis=1)
-    n_log_n = xlogy(np.arange(rows + 1), np.arange(rows + 1)) / np.log(2)
+    n_log_n = n_log_n_table(rows)
     labels = y.astype(np.uint32)
     waiting, nodes = [(0, 0, rows)], 1
     while waiting:

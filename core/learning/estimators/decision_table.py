@@ -4,11 +4,11 @@ import heapq
 from itertools import count
 
 import numpy as np
-from scipy.special import xlogy
 
 from core.base.kernels import kernel
 from core.base.progress import checkpoint
 from core.learning.estimators.base import ScoringClassifier, shares
+from core.learning.estimators.entropy import n_log_n_table
 
 MOST_BINS = 256
 
@@ -29,11 +29,10 @@ class DecisionTable(ScoringClassifier):
         by_group = np.argsort(groups, kind="stable")
         y = y[by_group]
         cuts, bins = [], np.empty(X.shape[::-1], np.uint8)
-        n_log_n = xlogy(np.arange(len(y) + 1), np.arange(len(y) + 1)) / np.log(2)
         for feature in range(X.shape[1]):
             checkpoint()
             values = X[by_group, feature]
-            cuts.append(mdl_cuts(values, y, n_log_n))
+            cuts.append(mdl_cuts(values, y))
             bins[feature] = np.searchsorted(cuts[-1], values)
         self.features_ = best_subset(bins, y, np.r_[0, np.bincount(groups).cumsum()], self.patience)
         self.cuts_ = [cuts[feature] for feature in self.features_]
@@ -55,11 +54,11 @@ class DecisionTable(ScoringClassifier):
         return [row.tobytes() for row in bins]
 
 
-def mdl_cuts(values: np.ndarray, y: np.ndarray, n_log_n: np.ndarray) -> np.ndarray:
+def mdl_cuts(values: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The ascending thresholds that pay for their own description."""
     order = values.argsort()
     ascending = values[order].astype(float)
-    places = np.flatnonzero(_cut_places(ascending, y[order], y.max() + 1, n_log_n))
+    places = np.flatnonzero(_cut_places(ascending, y[order], y.max() + 1, n_log_n_table(len(y))))
     return (ascending[places - 1] + ascending[places]) / 2
 
 

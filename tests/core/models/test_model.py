@@ -1,0 +1,77 @@
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.base.errors import UserError
+from core.datasets.loading import load_sample
+from core.datasets.opening import open_dataset
+from core.evaluation.protocols import Protocol
+from core.evaluation.running import evaluate
+from core.learning.catalogue import CLASSIFIERS, SELECTORS
+from core.models.files import load_model, save_model
+from core.models.training import model_of
+from core.recipes.files import load_recipe
+
+
+def samples(dataset):
+    return [load_sample(case, dataset.reading, volumes_allowed=False) for case in dataset.cases]
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory, write_study):
+    recipe = replace(
+        load_recipe("nlbp"),
+        selectors=(SELECTORS.from_text("anova:keep=20"),),
+        classifier=CLASSIFIERS.from_text("ls-svm"),
+    )
+    dataset = open_dataset([write_study(tmp_path_factory.mktemp("study"))])
+    return evaluate(dataset, recipe, Protocol(folds=3, repeats=2), use_cache=False)
+
+
+@pytest.fixture(scope="module")
+def unseen(tmp_path_factory, write_study):
+    return samples(open_dataset([write_study(tmp_path_factory.mktemp("new"), patients=1, seed=5)]))
+
+
+def test_a_slice_that_it_learned_from_gets_its_held_out_prediction(run):
+    model, known = model_of(run), samples(run.dataset)
+    for prediction, case in enumerate(run.tested[: len(known)]):
+        verdict = model.classify(known[case], synthetic=False)
+        assert verdict.held_out
+        np.testing.assert_allclose(verdict.probabilities, run.probabilities[prediction], atol=1e-6)
+
+
+def test_a_mirrored_copy_is_held_out_too(run):
+    sample = samples(run.dataset)[0]
+    assert model_of(run).classify(replace(sample, image=sample.image[:, ::-1]), synthetic=False).held_out
+
+
+def test_a_saved_model_gives_the_same_verdicts(run, unseen, tmp_path):
+    model = model_of(run)
+    save_model(tmp_path / "model", model)
+    loaded = load_model(tmp_path / "model")
+    before, after = (
+        [each.classify(sample, synthetic=False) for sample in unseen] for each in (model, loaded)
+    )
+    assert [(verdict.probabilities.argmax(), verdict.held_out) for verdict in after] == [(0, False)] * 2 + [
+        (1, False)
+    ] * 2
+    np.testing.assert_allclose(
+        [each.probabilities for each in after], [each.probabilities for each in before]
+    )
+    assert loaded.card == model.card
+
+
+def test_the_file_names_no_patient_file_or_module(run, tmp_path):
+    save_model(tmp_path / "model", model_of(run))
+    document = zipfile.ZipFile(tmp_path / "model").read("document.json").decode()
+    assert [word for word in ("ID-0", ".png", "sklearn", "core.") if word in document] == []
+
+
+def test_a_model_of_synthetic_data_gives_no_verdict_on_a_real_scan(run, unseen):
+    model = model_of(replace(run, dataset=replace(run.dataset, synthetic=True)))
+    assert model.classify(unseen[0], synthetic=True).probabilities.argmax() == 0
+    with pytest.raises(UserError, match="no verdict on a real scan"):
+        model.classify(unseen[0], synthetic=False)
