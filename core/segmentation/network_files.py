@@ -1,0 +1,54 @@
+"""The bundled networks: ONNX graphs inside a versioned, checksummed archive."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+import resources
+from core.base.archive import ArchiveFormat
+from core.base.errors import UserError
+
+MODELS = resources.FOLDER / "models"
+REINSTALL = "reinstall Cortexture to restore its bundled models"
+
+
+class _Document(msgspec.Struct):
+    credit: str
+
+
+_FORMAT = ArchiveFormat("network", 1, _Document)
+
+
+def network_path(name: str) -> Path:
+    return MODELS / f"{name}.cxnet"
+
+
+def save_network(name: str, graph: bytes, credit: str) -> None:
+    _FORMAT.save(network_path(name), _Document(credit), {"graph": np.frombuffer(graph, np.uint8)})
+
+
+def run_network(name: str, picture: np.ndarray) -> list[np.ndarray]:
+    """Its outputs for one framed picture. Any number of threads may call this at once."""
+    batch = np.ascontiguousarray(picture[None, None], np.float32)
+    return [output[0] for output in _session(network_path(name)).run(None, {"pictures": batch})]
+
+
+@cache
+def _session(path: Path) -> Any:
+    import onnxruntime
+
+    try:
+        _, arrays = _FORMAT.load(path)
+    except UserError as error:
+        raise UserError(f"{error}; {REINSTALL}") from error
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Our own pool spreads slices over the cores.
+    options.intra_op_num_threads = 1
+    try:
+        return onnxruntime.InferenceSession(arrays["graph"].tobytes(), options, ["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise UserError(f"{path}: holds no usable network; {REINSTALL}") from error

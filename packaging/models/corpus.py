@@ -1,0 +1,71 @@
+"""The public images that the bundled models learn from, and the rule that sets some aside."""
+
+import csv
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from scipy.sparse.csgraph import connected_components
+
+from core.segmentation.network_frame import find_frame
+
+CLASSES = ("glioma", "meningioma", "pituitary")
+# Of every twenty groups in digest order, three are for the final figures alone and two for tuning.
+_PARTS = {0: "test", 7: "test", 14: "test", 3: "validation", 11: "validation"}
+_COPY_CORRELATION = 0.95
+
+
+@dataclass(frozen=True)
+class Item:
+    image: Path
+    mask: Path | None
+    label: str
+    group: str
+    part: str
+
+    def pixels(self) -> np.ndarray:
+        return _grey(self.image)
+
+    def region(self) -> np.ndarray:
+        return _grey(self.mask) > 0 if self.mask else np.zeros(self.pixels().shape, bool)
+
+
+def tumour_slices(data: Path) -> list[Item]:
+    """Cheng's slices, parted by patient within each class."""
+    folder = data / "cheng"
+    with (folder / "labels.csv").open(newline="") as table:
+        rows = list(csv.DictReader(table))
+    parts: dict[str, str] = {}
+    for label in CLASSES:
+        parts |= _parted({row["patient"] for row in rows if row["label"] == label})
+    return [
+        Item(folder / row["image"], folder / row["mask"], row["label"], row["patient"], parts[row["patient"]])
+        for row in rows
+    ]
+
+
+def tumour_free_images(data: Path) -> list[Item]:
+    """Sartaj's no_tumor images, with copies kept together. Its tumours repeat Cheng's, so they stay out."""
+    paths = sorted((data / "sartaj").glob("*/no_tumor/*"))
+    thumbnails = np.stack([framed(_grey(path), 32).ravel() for path in paths])
+    _, sets = connected_components(np.corrcoef(thumbnails) > _COPY_CORRELATION)
+    groups = [f"copies-{number}" for number in sets]
+    parts = _parted(set(groups))
+    return [Item(path, None, "none", group, parts[group]) for path, group in zip(paths, groups, strict=True)]
+
+
+def framed(pixels: np.ndarray, side: int) -> np.ndarray:
+    frame = find_frame(pixels)
+    return frame.picture(pixels, side) if frame else np.zeros((side, side), np.float32)
+
+
+def _parted(groups: set[str]) -> dict[str, str]:
+    ordered = sorted(groups, key=lambda group: hashlib.sha256(group.encode()).digest())
+    return {group: _PARTS.get(rank % 20, "train") for rank, group in enumerate(ordered)}
+
+
+def _grey(path: Path) -> np.ndarray:
+    with Image.open(path) as picture:
+        return np.asarray(picture.convert("L"))
