@@ -30,7 +30,6 @@ class CaseList(ThumbnailList):
 
 def case_thumbnail(case: Case, side: int) -> QImage:
     from core.datasets.loading import chosen_slice, load_scan
-
     from core.io.reading import read_preview
 
     if case.source and case.slice_index is None:
