@@ -10,6 +10,7 @@ from core.datasets.dataset import Case, Dataset, Reading
 from gui.jobs import Jobs
 from gui.observable import Value
 from gui.privacy import without_identity
+from gui.series import Series
 from gui.study import Study
 
 
@@ -25,6 +26,8 @@ class State(QObject):
         self.jobs = Jobs()
         self.study = Study()
         self.dataset: Value[Dataset | None] = Value(None)
+        self.series: Value[tuple[Series, ...]] = Value(())
+        """The images of the opened study."""
         self.run: Value[Any] = Value(None)
         """The last evaluation."""
         self.model: Value[Any] = Value(None)

@@ -1,6 +1,7 @@
 """The open image: which slice shows, through which window, and what is drawn on it."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,18 @@ from core.imaging.scan import Scan
 from core.imaging.volume import Mask, Slice, Volume
 from core.views.colours import Window, default_window
 from core.views.workspace import Ruler
+from gui.series import Series
 from gui.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """Coloured zones, shown in place of the outline on some slices of one plane."""
+
+    plane: Plane
+    slices: Mapping[int, np.ndarray]
+    names: tuple[str, ...] = ()
+    """What 1, 2, … mean."""
 
 
 class Study(QObject):
@@ -25,12 +37,15 @@ class Study(QObject):
     changed = Signal()
     """After any of the three above."""
     windowed = Signal()
+    overlaid = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.scan: Scan | None = None
         self.case: Case | None = None
+        self.series: Series | None = None
         self.work = Work()
+        self.overlay: Overlay | None = None
         self.partial = False
         """True while `scan` is only a first slice, shown until the rest are read."""
         self.plane = Plane.AXIAL
@@ -48,10 +63,11 @@ class Study(QObject):
         *,
         index: int | None = None,
         partial: bool = False,
+        series: Series | None = None,
     ) -> None:
         """Show the scan in its own plane, at that slice or the middle one."""
         self.scan, self.work, self.case, self.partial = scan, work or Work(), case, partial
-        self.volume_index = 0
+        self.series, self.overlay, self.volume_index = series, None, 0
         self._slices.clear()
         if scan:
             self.plane = scan.volume.plane
@@ -65,6 +81,10 @@ class Study(QObject):
     @property
     def mask(self) -> Mask | None:
         return self.work.mask
+
+    def mask_copy(self) -> Mask | None:
+        """For a job, since strokes change the mask in place."""
+        return self.mask and replace(self.mask, voxels=self.mask.voxels.copy())
 
     @property
     def volume(self) -> Volume:
@@ -109,6 +129,9 @@ class Study(QObject):
     def go_to(self, index: int, plane: Plane | None = None) -> None:
         self.move(self._with_index(index, plane or self.plane))
 
+    def show_slice(self, index: int, plane: Plane) -> None:
+        self.move(self._with_index(index, plane), plane)
+
     def scroll(self, steps: int, plane: Plane | None = None) -> None:
         if self.scan:
             self.go_to(self.index(plane) + steps, plane)
@@ -130,9 +153,19 @@ class Study(QObject):
         self.window = window
         self.windowed.emit()
 
-    def set_mask(self, mask: Mask | None) -> None:
-        """Replace the outline, as one step that Undo takes back. Strokes will edit this mask in place."""
+    def set_overlay(self, overlay: Overlay | None) -> None:
+        self.overlay = overlay
+        self.overlaid.emit()
+
+    def set_mask(self, mask: Mask | None, *, drawn: bool = True) -> None:
+        """Replace the outline, as one step that Undo takes back. Strokes will edit this mask in place.
+
+        One that was not `drawn` can be made or opened again, so it leaves nothing new to save.
+        """
+        unsaved = self.work.unsaved
         self.work.replace(mask, self.work.rulers)
+        if not (drawn or unsaved):
+            self.work.saved_revision = self.work.revision
         self._after_edit()
 
     def set_labels(self, labels: np.ndarray, index: int, plane: Plane) -> None:
@@ -154,6 +187,7 @@ class Study(QObject):
                 self.go_to(place[1], place[0])
 
     def _after_edit(self) -> None:
+        self.overlay = None
         self._slices.clear()
         self.edited.emit()
         self.changed.emit()

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from core.datasets.dataset import Case, Reading
+from core.imaging.scan import Scan
 from core.views.catalogue import Picture, Shading
 from gui.state import State
 from gui.widgets.drawing import draw
@@ -30,14 +31,13 @@ class CaseList(ThumbnailList):
 
 def case_thumbnail(case: Case, side: int) -> QImage:
     from core.datasets.loading import chosen_slice, load_scan
-    from core.io.reading import read_preview
 
-    if case.source and case.slice_index is None:
-        scan = read_preview(case.source)
-        image = scan.volume.slice(0)
-    else:
-        scan, mask = load_scan(case)
-        image = scan.volume.slice(chosen_slice(scan, mask, case, Reading()))
+    scan, mask = load_scan(case)
+    return thumbnail(scan, chosen_slice(scan, mask, case, Reading()), side)
+
+
+def thumbnail(scan: Scan, index: int, side: int) -> QImage:
+    image = scan.volume.slice(index)
     drawing = draw(Picture(image.pixels, Shading.WINDOWED), scan.header.window, scan.header.inverted)
     height, width = image.pixels.shape * image.geometry.steps[1:]
     scale = side / max(height, width)
