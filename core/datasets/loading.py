@@ -13,7 +13,7 @@ from core.imaging.volume import Mask
 from core.io.locations import files_under
 from core.io.masks import read_mask
 from core.io.reading import chosen_source, read_scan, read_source
-from core.io.sources import find_sources
+from core.io.sources import Source, find_sources
 
 
 def load_scan(case: Case) -> tuple[Scan, Mask | None]:
@@ -76,6 +76,10 @@ def case_files(case: Case, with_mask: bool) -> list[Path]:
     return files
 
 
+def source_of_case(case: Case) -> Source:
+    return chosen_source(find_sources(*case.files or [case.image]), case.image, case.series)
+
+
 def _files_at(path: Path) -> list[Path]:
     if path.suffix.lower() == ".hdr":
         return sorted(each for each in path.parent.iterdir() if each.name.startswith(f"{path.stem}."))
@@ -85,7 +89,7 @@ def _files_at(path: Path) -> list[Path]:
 def _scan(case: Case) -> Scan:
     if not case.files:
         return read_scan(case.image, case.series)
-    return read_source(chosen_source(find_sources(*case.files), case.image, case.series))
+    return read_source(source_of_case(case))
 
 
 def _mask(case: Case, scan: Scan) -> Mask | None:
