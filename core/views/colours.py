@@ -18,6 +18,8 @@ _RAMPS = {
     Shading.HEAT: ("#000000", "#2d1060", "#7a1f78", "#c43c55", "#f37a20", "#fbc336", "#fffbd0"),
     Shading.SIGNED: ("#c8e8ff", "#2f86d6", "#000000", "#d2691a", "#ffe2b8"),
 }
+FILL_OPACITY = 96
+"""Of a filled mask, out of 255."""
 _SAMPLED_PIXELS = 1 << 16
 _WINDOW_TAIL = 0.002
 
@@ -82,6 +84,18 @@ def label_indices(labels: np.ndarray) -> np.ndarray:
     if labels.dtype == np.uint8:
         return labels
     return np.where(labels, (labels.astype(np.int64) - 1) % len(_LABEL_COLOURS) + 1, 0).astype(np.uint8)
+
+
+def label_edges(labels: np.ndarray, thickness: int) -> np.ndarray:
+    """The pixels of each label that lie within `thickness` of its border."""
+    padded, reach = np.pad(labels, thickness), 2 * thickness
+    middle = slice(thickness, -thickness)
+    return (labels != 0) & (
+        (labels != padded[:-reach, middle])
+        | (labels != padded[reach:, middle])
+        | (labels != padded[middle, :-reach])
+        | (labels != padded[middle, reach:])
+    )
 
 
 def _widened(low: float, high: float) -> Window:
