@@ -1,11 +1,13 @@
 """What kind of image this is, and which way is up."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_softmax, softmax
 
+from core.imaging.sample import Sample
 from core.segmentation.network_files import run_network
 from core.segmentation.network_frame import find_frame
 from core.segmentation.network_kinds import SCREENING_SIDE, ImageKind
@@ -14,6 +16,7 @@ from core.segmentation.network_kinds import SCREENING_SIDE, ImageKind
 _UPRIGHT_HEAD_START = 1.5
 _SURELY_UPRIGHT = 0.95
 _SLICES_SCREENED = 7
+_USUAL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Screening:
     """Probabilities."""
     turns: int
     """`np.rot90` by this many quarter turns stands the head upright."""
+
+    @property
+    def kind(self) -> ImageKind:
+        return max(self.kinds, key=self.kinds.__getitem__)
 
 
 def screen(slices: Sequence[np.ndarray] | np.ndarray, spacing: tuple[float, ...] | None = None) -> Screening:
@@ -55,3 +62,9 @@ def upright_turns(pictures: Sequence[np.ndarray]) -> int:
     lying = np.mean([as_given, votes(1), votes(2), votes(3)], axis=0)
     lying[0] += _UPRIGHT_HEAD_START
     return -int(lying.argmax()) % 4
+
+
+def kinds_among(samples: Iterable[Sample]) -> set[str]:
+    """The kinds of image in a few slices of one class. A lone one among many may be a misjudgement."""
+    counts = Counter(screen([sample.image], sample.spacing).kind.value for sample in samples)
+    return {kind for kind, count in counts.items() if count >= _USUAL_SHARE * counts.total()}

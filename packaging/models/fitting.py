@@ -7,6 +7,13 @@ from collections.abc import Callable, Iterator
 import torch
 from torch import nn
 
+# Without the processor's own instructions, bfloat16 is many times slower than float32.
+FAST_TYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def fast_arithmetic() -> torch.autocast:
+    return torch.autocast("cpu", enabled=FAST_TYPE is torch.bfloat16)
+
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
@@ -37,7 +44,7 @@ class OrthogonalMomentum(torch.optim.Optimizer):
             momentum.lerp_(weights.grad, 0.1)
             update = weights.grad.lerp(momentum, 0.9).permute(0, 2, 3, 1)
             matrix = update.reshape(len(weights), -1)
-            matrix = (matrix / (matrix.norm() + 1e-12)).bfloat16()
+            matrix = (matrix / (matrix.norm() + 1e-12)).to(FAST_TYPE)
             for _ in range(4):
                 gram = matrix @ matrix.T
                 matrix = torch.addmm(matrix, -4.775 * gram + 2.0315 * gram @ gram, matrix, beta=3.4445)

@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from augmenting import (
     warp_grid,
 )
 from corpus import CLASSES, tumour_free_images, tumour_slices
-from fitting import Residual, convolution, fit
+from fitting import Residual, convolution, fast_arithmetic, fit
 from torch import nn
 from torch.nn import functional
 
@@ -34,7 +35,7 @@ class OutlineNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.stem = convolution(4, WIDTHS[0], size=4, stride=2)
-        steps = list(zip(WIDTHS, WIDTHS[1:], strict=False))
+        steps = list(pairwise(WIDTHS))
         self.down = nn.ModuleList(
             [Residual(WIDTHS[0])]
             + [nn.Sequential(convolution(fine, coarse, stride=2), Residual(coarse)) for fine, coarse in steps]
@@ -115,7 +116,7 @@ def outline_loss(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
 
 def batch_loss(network: nn.Module, batches: Batches) -> torch.Tensor:
     pictures, lesions, kinds = batches.draw()
-    with torch.autocast("cpu"):
+    with fast_arithmetic():
         fine, coarse = network(pictures)
     fine, coarse = fine.float(), coarse.float()
     share = functional.avg_pool2d(lesions, 4)

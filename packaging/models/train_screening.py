@@ -11,7 +11,7 @@ import torch
 from augmenting import NO_TYPE, Framed, frame_item, grafted, rescanned, stripped, uniform, warp_grid
 from corpus import tumour_free_images, tumour_slices
 from decoys import decoy
-from fitting import Residual, convolution, fit
+from fitting import Residual, convolution, fast_arithmetic, fit
 from scipy import ndimage
 from torch import nn
 from torch.nn import functional
@@ -115,7 +115,7 @@ class Batches:
 
 def batch_loss(network: nn.Module, batches: Batches) -> torch.Tensor:
     pictures, kinds, turns = batches.draw()
-    with torch.autocast("cpu"):
+    with fast_arithmetic():
         outputs = network(pictures)
     losses = [
         functional.cross_entropy(logits.float(), truth, ignore_index=NO_TYPE, label_smoothing=0.02)
