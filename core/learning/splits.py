@@ -62,17 +62,21 @@ def group_codes(groups: ArrayLike | None, rows: int) -> np.ndarray:
 
 
 def _deal(y: np.ndarray, group: np.ndarray, folds: int, seed: int) -> np.ndarray:
-    """Large groups first, each to the fold that has least of its classes."""
+    """Large groups first, each to the fold that has least of its classes. Single rows go round in turn."""
+    random = np.random.default_rng(seed % 2**32)
+    if group.max() + 1 == len(y):
+        return np.lexsort((random.random(len(y)), y)).argsort() % folds
     counts = np.zeros((group.max() + 1, y.max() + 1))
     np.add.at(counts, (group, y), 1)
     shares = counts / np.maximum(counts.sum(axis=0), 1)
     # A fold with none of a class comes before any evening out, and the scarcer the class the more so.
     urgency = 1e3 * len(counts) * (counts > 0) / np.maximum((counts > 0).sum(axis=0), 1)
     # Jitter lets seeds differ where all groups differ in size.
-    sizes = shares.max(axis=1) * np.random.default_rng(seed % 2**32).uniform(0.5, 1, len(counts))
+    sizes = shares.max(axis=1) * random.uniform(0.5, 1, len(counts))
     loads = np.zeros((folds, counts.shape[1]))
     fold_of_group = np.empty(len(counts), int)
-    for each in np.argsort(-sizes, kind="stable"):
+    # Groups with several classes have fewest good places, so they choose before all others.
+    for each in np.lexsort((-sizes, -np.count_nonzero(counts, axis=1))):
         # The small constant sends ties to the smallest fold.
         cost = loads @ (shares[each] + 1e-9) + (loads > 0) @ urgency[each]
         fold_of_group[each] = fold = cost.argmin()

@@ -100,34 +100,41 @@ def _prune(tree: Tree, columns: np.ndarray, y: np.ndarray, confidence: float) ->
     """From the leaves up, a node becomes a leaf, or its larger branch, where that is estimated no worse."""
     classes = tree.counts.shape[1]
     errors = np.zeros(len(tree.feature))
-    waiting = [(0, np.arange(len(y)), False)]
+    # A node's rows are a span of this order, with its first child's in front.
+    order = np.arange(len(y))
+    waiting = [(0, 0, len(y), False)]
     while waiting:
         checkpoint()
-        node, rows, children_done = waiting.pop()
-        tree.counts[node] = np.bincount(y[rows], minlength=classes)
-        errors[node] = as_leaf = estimated_errors(tree.counts[node], confidence)
-        if tree.feature[node] == LEAF:
-            continue
-        children = tree.children[node]
+        node, start, stop, children_done = waiting.pop()
+        rows, children = order[start:stop], tree.children[node]
         if not children_done:
-            first = columns[tree.feature[node], rows] <= tree.threshold[node]
-            waiting += [
-                (node, rows, True),
-                (children[0], rows[first], False),
-                (children[1], rows[~first], False),
-            ]
+            tree.counts[node] = np.bincount(y[rows], minlength=classes)
+            errors[node] = estimated_errors(tree.counts[node], confidence)
+            if tree.feature[node] != LEAF:
+                first = columns[tree.feature[node], rows] <= tree.threshold[node]
+                middle = start + np.count_nonzero(first)
+                rows[:] = np.concatenate([rows[first], rows[~first]])
+                waiting += [
+                    (node, start, stop, True),
+                    (children[0], start, middle, False),
+                    (children[1], middle, stop, False),
+                ]
             continue
-        as_tree = errors[children].sum()
-        larger = children[tree.counts[children].sum(axis=1).argmax()]
-        leaves, leaf = np.unique(tree.leaves(columns, rows, larger), return_inverse=True)
-        counts = np.bincount(leaf * classes + y[rows], minlength=len(leaves) * classes)
-        as_branch = estimated_errors(counts.reshape(-1, classes), confidence)
-        if as_leaf <= min(as_tree, as_branch) + PRUNING_SLACK:
+        in_first = tree.counts[children[0]].sum()
+        larger, moved = (
+            (children[0], rows[in_first:]) if 2 * in_first >= len(rows) else (children[1], rows[:in_first])
+        )
+        # Only the leaves that the smaller branch's rows would join need estimating again.
+        leaves, leaf = np.unique(tree.leaves(columns, moved, larger), return_inverse=True)
+        added = np.bincount(leaf * classes + y[moved], minlength=len(leaves) * classes).reshape(-1, classes)
+        joined = estimated_errors(tree.counts[leaves] + added, confidence)
+        as_tree, as_branch = errors[children].sum(), errors[larger] - errors[leaves].sum() + joined
+        if errors[node] <= min(as_tree, as_branch) + PRUNING_SLACK:
             tree.feature[node] = LEAF
         elif as_branch <= as_tree + PRUNING_SLACK:
             for array in (tree.feature, tree.threshold, tree.children):
                 array[node] = array[larger]
-            waiting.append((node, rows, False))
+            waiting.append((node, start, stop, False))
         else:
             errors[node] = as_tree
 

@@ -14,6 +14,8 @@ from core.learning.splits import stratified_sample
 WEIGHT_POWERS = {"equal": 0, "inverse": 1, "squared-inverse": 2}
 LEAST_DISTANCE = 1e-12
 CALIBRATION_ROWS = 300
+# Lifts the class of the earliest nearest row over those that tie with it.
+_TIE_BREAK = 1e-9
 # A tile of training rows stays in the cache while the queries pass over it.
 _TILE_ROWS = 32
 
@@ -63,7 +65,9 @@ class NearestNeighbours(ScoringClassifier):
 
     def _nearness(self, distances: np.ndarray) -> np.ndarray:
         nearest = [distances[:, self.labels_ == label].min(axis=1) for label in range(len(self.classes_))]
-        return -np.log(np.maximum(np.column_stack(nearest).astype(float), LEAST_DISTANCE))
+        scores = -np.log(np.maximum(np.column_stack(nearest).astype(float), LEAST_DISTANCE))
+        scores[np.arange(len(scores)), self.labels_[distances.argmin(axis=1)]] += _TIE_BREAK
+        return scores
 
     def _votes(self, distances: np.ndarray) -> np.ndarray:
         count = min(self.neighbours, distances.shape[1])

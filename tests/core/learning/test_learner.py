@@ -76,10 +76,13 @@ def test_copes_with_tiny_classes_and_constant_columns(classifier, rows, patients
 @pytest.mark.parametrize("name", ["knn", "svm", "smo", "ls-svm"])
 def test_confidence_is_learned_on_unseen_patients(name, lookalikes):
     X, y, groups = lookalikes
-    new = np.random.default_rng(1).normal(size=X.shape)
-    grouped, leaky = (Learner(CLASSIFIERS[name]()).fit(X, y, known) for known in (groups, None))
-    assert grouped.predict_proba(new).max(axis=1).mean() < 0.6
-    assert leaky.predict_proba(X).max(axis=1).mean() > 0.65
+    random = np.random.default_rng(1)
+    new = random.normal(size=X.shape)
+    # Any one deal of 60 patients may be separable by luck, so several are averaged.
+    deals = [random.permutation(y[::4])[groups] for _ in range(6)]
+    grouped = [Learner(CLASSIFIERS[name]()).fit(X, deal, groups).predict_proba(new) for deal in deals]
+    assert np.max(grouped, axis=2).mean() < 0.56
+    assert Learner(CLASSIFIERS[name]()).fit(X, y).predict_proba(X).max(axis=1).mean() > 0.65
 
 
 @pytest.mark.parametrize("name", ["svm", "ls-svm", "simple-logistic", "bilstm"])

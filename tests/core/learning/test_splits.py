@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import UserError
@@ -9,11 +9,20 @@ from core.learning.splits import grouped_folds, inner_folds, stratified_sample
 cases = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 11)), min_size=1, max_size=60).map(np.array)
 
 
+def with_enough_groups(rows, folds):
+    """Adds rows until each class is in as many groups as there are folds."""
+    added = []
+    for label in set(rows[:, 0]):
+        own = set(rows[rows[:, 0] == label, 1])
+        others = [group for group in range(12) if group not in own]
+        added += [(label, group) for group in others[: max(0, folds - len(own))]]
+    return np.array([*rows, *added])
+
+
 @settings(max_examples=200)
 @given(cases, st.integers(2, 4), st.integers(-5, 5))
 def test_groups_stay_whole_and_every_training_part_has_every_class(rows, folds, seed):
-    y, groups = rows.T
-    assume(all(len(set(groups[y == label])) >= folds for label in set(y)))
+    y, groups = with_enough_groups(rows, folds).T
     fold = grouped_folds(y, groups, folds, seed)
     assert set(fold) == set(range(folds))
     assert all(len(set(fold[groups == group])) == 1 for group in groups)
@@ -63,3 +72,9 @@ def test_a_sample_keeps_small_classes():
     y = np.repeat([0, 1, 2], [9000, 990, 10])
     assert np.bincount(y[stratified_sample(y, 1000, 0)]).tolist() == [900, 99, 10]
     assert len(stratified_sample(y, 10_000, 0)) == 10_000
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_patient_with_two_classes_leaves_both_in_every_training_part(seed):
+    fold = grouped_folds([0, 1, 0, 1], [0, 0, 1, 2], 2, seed)
+    assert fold[0] == fold[1] != fold[2] == fold[3]

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.special import softmax
 from sklearn.metrics.pairwise import rbf_kernel
 
 from core.base.errors import UserError
@@ -27,7 +28,11 @@ def test_the_bordered_system_is_satisfied(balanced, patients):
     kernel = rbf_kernel(X, gamma=1 / (0.7**2 * X.var(axis=0).sum()))
     ridge = (3 * np.bincount(y)[y] / len(y) if balanced else np.ones(len(y))) / 30
     assert_allclose(bordered(kernel, ridge) @ np.vstack([model.bias_, model.alpha_]), targets(y), atol=1e-6)
-    assert (model.predict(X) == (kernel @ model.alpha_ + model.bias_).argmax(axis=1)).mean() > 0.99
+    # Balancing also shifts each class's output, by what held-out patients ask for.
+    sharpness, *offsets = model.chosen_["calibration"]
+    assert any(offsets) == balanced
+    expected = softmax(sharpness * (kernel @ model.alpha_ + model.bias_) + offsets, axis=1)
+    assert_allclose(model.predict_proba(X), expected, atol=1e-6)
 
 
 def test_the_search_finds_the_cell_that_plain_refitting_does(patients):

@@ -92,6 +92,10 @@ def test_the_genetic_search_escapes_where_single_changes_cannot():
         return (chromosomes == wanted).reshape(-1, 8, 2).all(axis=2).mean(axis=1)
 
     population = random.random((20, 16)) < 0.5
+    # Each starts with a pair that is wholly wrong, which no single change improves.
+    for number, chromosome in enumerate(population):
+        pair = slice(number % 8 * 2, number % 8 * 2 + 2)
+        chromosome[pair] = ~wanted[pair]
     assert (search(pairs_right, population, 0, random) != wanted).any()
     assert (search(pairs_right, population, 100, random) == wanted).all()
 
