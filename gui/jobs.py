@@ -84,6 +84,9 @@ class Jobs(QObject):
         for job in [job for job in self.active if self._lanes.get(job) == lane]:
             self.cancel(job)
 
+    def busy(self, lane: object) -> bool:
+        return any(self._lanes.get(job) == lane for job in self.active)
+
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: run the call on the interface thread, as for a partial result."""
         if not self._closed:
