@@ -2,6 +2,8 @@
 
 WORKSPACES = {
     "Read": "gui.read.workspace:ReadWorkspace",
+    "Evaluate": "gui.evaluate.workspace:EvaluateWorkspace",
+    "Learn": "gui.learn.workspace:LearnWorkspace",
 }
 """The first is built at the start, the others on first use."""
 

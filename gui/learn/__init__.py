@@ -1,0 +1,1 @@
+"""Learn: short lessons on the open image or the synthetic cohort."""
