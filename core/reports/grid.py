@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from core.evaluation.comparison import Cell, Comparison
-from core.reports.methods import data_text
+from core.reports.methods import data_text, step_text
 from core.reports.numbers import metric_text, p_text
 from core.reports.plot import Look, Plot, heat_map, short
 from core.reports.scored import figures
@@ -36,12 +36,11 @@ class Ranked(NamedTuple):
 
 
 def ranking(comparison: Comparison) -> list[Ranked]:
-    """The most accurate first. A column of the recipes' own classifiers gives each its name."""
-    single = len(comparison.columns) == 1
+    """The most accurate first."""
     cells = [
-        Ranked(name, cell.run.recipe.classifier.title if single else column, cell)
+        Ranked(name, step_text(cell.run.recipe.classifier), cell)
         for name, row in zip(comparison.rows, comparison.cells, strict=True)
-        for column, cell in zip(comparison.columns, row, strict=True)
+        for cell in row
     ]
     return sorted(cells, key=lambda each: -each.cell.accuracy)
 

@@ -1,7 +1,7 @@
-"""HTML reports that stand alone. They name no patient, and name files only when asked to."""
+"""HTML reports that stand alone. They name no patient and no file, so they can be passed on."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 import resources
 from core.base.files import replacing
+from core.evaluation.audit_findings import Finding
 from core.evaluation.comparison import BEST_OF_MANY, Comparison
 from core.evaluation.insights import confident_mistakes
 from core.evaluation.metrics import CLASS_METRICS
@@ -25,12 +26,12 @@ Drawings = Mapping[Plot, bytes]
 
 
 def write_run_page(
-    path: Path, results: ScoredRun, paper: ScoredRun | None, drawings: Drawings, *, name_files: bool
+    path: Path, results: ScoredRun, paper: ScoredRun | None, audit: Sequence[Finding], drawings: Drawings
 ) -> None:
     run = results.run
     mistakes = [
         {
-            "case": run.case(row).name if name_files else f"Case {run.tested[row] + 1}",
+            "case": run.tested[row] + 1,
             "truth": run.classes[run.labels[run.tested[row]]],
             "predicted": run.classes[run.probabilities[row].argmax()],
             "confidence": f"{run.probabilities[row].max():.0%}",
@@ -47,7 +48,7 @@ def write_run_page(
         levels=LEVELS,
         class_metrics=CLASS_METRICS.values(),
         mistakes=mistakes,
-        left_out=run.dataset.problems if name_files else (),
+        audit=audit,
         recipe_toml=tomli_w.dumps(run.recipe.to_table()),
     )
 

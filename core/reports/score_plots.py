@@ -24,18 +24,22 @@ _MOST_CLASSES_IN_A_LEGEND = 12
 _LINE_STYLES = ("-", "--", ":")
 
 
+def confusion_plot(scored: ScoredRun, level: Level) -> Plot:
+    side = max(4.4, 0.45 * min(len(scored.run.classes), 24))
+    return Plot(
+        f"confusion-by-{level}",
+        f"Confusion matrix, by {scored.unit(level)}",
+        "Rows are the truth. The shade is the share of the row.",
+        source_lines(scored.run),
+        partial(_confusion, scored.scores[level]),
+        (side + 2, side),
+    )
+
+
 def score_plots(scored: ScoredRun, level: Level) -> list[Plot]:
     unit, source = scored.unit(level), source_lines(scored.run)
-    side = max(4.4, 0.45 * min(len(scored.run.classes), 24))
     return [
-        Plot(
-            f"confusion-by-{level}",
-            f"Confusion matrix, by {unit}",
-            "Rows are the truth. The shade is the share of the row.",
-            source,
-            partial(_confusion, scored.scores[level]),
-            (side + 2, side),
-        ),
+        confusion_plot(scored, level),
         Plot(
             f"roc-by-{level}",
             f"ROC curves, by {unit}",

@@ -1,0 +1,119 @@
+"""Choosing the rows and columns of a comparison."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from core.base.errors import UserError
+from core.evaluation.comparison import MAX_CELLS
+from core.features.catalogue import FEATURE_SETS
+from core.learning.catalogue import CLASSIFIERS, Classifier
+from core.recipes.recipe import Recipe
+from core.recipes.varying import variations
+from core.reports.methods import counted, recipe_text, step_text
+from gui.evaluate.controls import MARGIN, Dialog, heading
+from gui.evaluate.experiment import BUILT_IN, Experiment
+from gui.evaluate.protocol_page import protocol_summary
+from gui.widgets.basics import button, column, label, row, tip
+
+
+class TickList(QListWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.values: list[Any] = []
+
+    def offer(self, value: Any, text: str, about: str = "") -> None:
+        if value not in self.values:
+            self.values.append(value)
+            item = QListWidgetItem(text, self)
+            item.setCheckState(Qt.CheckState.Unchecked)
+            item.setToolTip(tip(about))
+
+    def ticked(self) -> list[Any]:
+        return [
+            each for at, each in enumerate(self.values) if self.item(at).checkState() == Qt.CheckState.Checked
+        ]
+
+    def tick_only(self, values: Iterable[Any]) -> None:
+        wanted = list(values)
+        for at, each in enumerate(self.values):
+            self.item(at).setCheckState(Qt.CheckState.Checked if each in wanted else Qt.CheckState.Unchecked)
+
+
+class CompareDialog(Dialog):
+    def __init__(self, parent: QWidget, experiment: Experiment) -> None:
+        super().__init__(parent, "Compare", 820, 620)
+        self.setModal(True)
+        self._experiment = experiment
+        recipe = experiment.recipe.value
+        self.rows, self.columns = TickList("Rows"), TickList("Columns")
+        self._paper_rows, self._paper_columns = _paper_table(recipe)
+        for each in recipe, *self._paper_rows, *_other_rows(recipe):
+            self.rows.offer(each, each.name, recipe_text(each))
+        for step in *self._paper_columns, recipe.classifier, *(declared() for declared in CLASSIFIERS):
+            self.columns.offer(step, step_text(step), step_text(step, in_full=True))
+        self.size_line = label(role="muted", wrap=True)
+        self.paper = button("Tick the paper's table", self._tick_paper)
+        self.paper.setEnabled(len(self._paper_rows) * len(self._paper_columns) > 1)
+        self.start = button("Compare", self._compare, "primary")
+        self.start.setDefault(True)
+        lists = row(
+            column(heading("Rows: features"), self.rows),
+            column(heading("Columns: classifiers"), self.columns),
+        )
+        foot = row(
+            self.paper, button("Untick all", self._untick), None, button("Cancel", self.reject), self.start
+        )
+        self.setLayout(column(lists, self.size_line, foot, margin=MARGIN))
+        self.rows.itemChanged.connect(self._count)
+        self.columns.itemChanged.connect(self._count)
+        self.rows.tick_only([recipe])
+        self.columns.tick_only([recipe.classifier])
+
+    def _tick_paper(self) -> None:
+        self.rows.tick_only(self._paper_rows)
+        self.columns.tick_only(self._paper_columns)
+
+    def _untick(self) -> None:
+        self.rows.tick_only([])
+        self.columns.tick_only([])
+
+    def _count(self) -> None:
+        rows, columns = len(self.rows.ticked()), len(self.columns.ticked())
+        cells = rows * max(columns, 1)
+        across = counted(columns, "classifier") if columns else "each row's own classifier"
+        protocol = protocol_summary(self._experiment.protocol.value)
+        self.size_line.setText(
+            f"{counted(rows, 'row')} by {across}, on the same splits. {protocol}."
+            if 1 < cells <= MAX_CELLS
+            else f"Tick enough for 2 to {MAX_CELLS} cells. With no classifier ticked, each row keeps its own."
+        )
+        self.start.setEnabled(1 < cells <= MAX_CELLS)
+
+    def _compare(self) -> None:
+        self._experiment.compare(self.rows.ticked(), self.columns.ticked())
+        self.accept()
+
+
+def _paper_table(recipe: Recipe) -> tuple[list[Recipe], list[Classifier]]:
+    """As far as it still fits the recipe, whose features the user may have changed."""
+    rows, columns = [recipe], [recipe.classifier]
+    with suppress(UserError):
+        rows = variations(recipe, recipe.grid.vary)
+    with suppress(UserError):
+        columns = [CLASSIFIERS.from_text(text) for text in recipe.grid.classifiers] or columns
+    return rows, columns
+
+
+def _other_rows(recipe: Recipe) -> list[Recipe]:
+    """The other recipes, then each feature set with no selection. All ask this recipe's question."""
+    shared = {"classes": recipe.classes, "table_columns": recipe.table_columns}
+    return [replace(each, **shared) for each in BUILT_IN.values()] + [
+        replace(recipe, name=f"{declared.title} (no selection)", features=(declared(),), selectors=())
+        for declared in FEATURE_SETS
+    ]

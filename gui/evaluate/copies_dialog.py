@@ -1,0 +1,58 @@
+"""Sets of copies, each shown side by side."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from core.datasets.dataset import Case
+from core.evaluation.audit import CopySet
+from core.evaluation.audit_findings import Finding
+from gui.evaluate.controls import MARGIN, Dialog
+from gui.state import State
+from gui.theme import THEME
+from gui.widgets.basics import button, column, label, row
+from gui.widgets.case_list import CaseList
+
+_PARTS = {"": "", "train": "training", "test": "test"}
+
+
+class _LargeCases(CaseList):
+    @property
+    def side(self) -> int:
+        return THEME.scaled(210)
+
+
+class CopiesDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State, cases: Sequence[Case], finding: Finding) -> None:
+        super().__init__(parent, "Copies", 1000, 600)
+        self._state, self._cases, self._sets = state, cases, finding.copy_sets
+        self.sets = QListWidget(uniformItemSizes=True, accessibleName="Sets of copies")
+        self.sets.addItems([_set_text(each) for each in self._sets])
+        self.sets.setFixedWidth(THEME.scaled(270))
+        self.images = _LargeCases(state, tiles=True)
+        self.images.detail = self._detail
+        foot = row(label("Click an image to open it in Read.", "small"), None, button("Close", self.accept))
+        self.setLayout(
+            column(label(finding.text, wrap=True), row(self.sets, self.images), foot, margin=MARGIN)
+        )
+        self.sets.currentRowChanged.connect(self._show_set)
+        self.images.chosen.connect(state.open_case)
+        self.sets.setCurrentRow(0)
+
+    def _show_set(self, place: int) -> None:
+        self.images.set_items([self._cases[index] for index in self._sets[place].cases])
+
+    def _detail(self, case: Case, _row: int) -> str:
+        return " · ".join(
+            filter(None, [case.label, _PARTS[case.part], self._state.name_for(case.patient, "")])
+        )
+
+
+def _set_text(copies: CopySet) -> str:
+    marks = [
+        f"{len(copies.cases):,} {'exact' if copies.exact else 'near'} copies",
+        f"{len(copies.labels)} labels" * (len(copies.labels) > 1),
+        "across the split" * copies.crosses_split,
+        f"{copies.patients} patients" * (copies.patients > 1),
+    ]
+    return ", ".join(filter(None, marks))

@@ -1,0 +1,161 @@
+"""The right of Evaluate: one run's results, the comparison and the model."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from core.reports.methods import data_text, recipe_text
+from core.reports.numbers import metric_text
+from core.reports.scored import LEVELS, holds_for_new_patients
+from gui.evaluate.compare_page import ComparePage
+from gui.evaluate.controls import (
+    MARGIN,
+    Choice,
+    ProtocolLine,
+    discreet_run,
+    menu_button,
+    show_left_out,
+    write,
+)
+from gui.evaluate.experiment import Experiment, Results
+from gui.evaluate.filing import Filing
+from gui.evaluate.model_page import ModelPage
+from gui.evaluate.paper_page import PaperPage
+from gui.evaluate.plot_pages import CurvesPage, FeaturesPage
+from gui.evaluate.run_pages import MatrixPage, MethodsPage, MistakesPage, ScoresPage
+from gui.widgets.basics import EmptyState, button, column, label, panel, row, styled
+
+_BY_IMAGE_ONLY = ("Features", "Mistakes", "Methods")
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, experiment: Experiment, filing: Filing, choose_grid: Callable[[], None]) -> None:
+        super().__init__()
+        state = experiment.state
+        self._experiment, self._state = experiment, state
+        self._presented: dict[str, object] = {}
+        self.run_pages: dict[str, Any] = {
+            "Matrix": MatrixPage(state, filing),
+            "Scores": ScoresPage(),
+            "Curves": CurvesPage(state, filing),
+            "Features": FeaturesPage(state, filing),
+            "Mistakes": MistakesPage(state),
+            "Paper": PaperPage(experiment, filing),
+            "Methods": MethodsPage(state),
+        }
+        """Each has `present(results, level)`, called only once it shows."""
+        self.compare, self.model = ComparePage(experiment, filing, choose_grid), ModelPage(state, filing)
+        self.pages: dict[str, Any] = self.run_pages | {"Compare": self.compare, "Model": self.model}
+        self.empty = EmptyState("", "", button("Open a saved run…", filing.open_run))
+        self.tabs = QTabBar(expanding=False, accessibleName="Results")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        for title, widget in self.pages.items():
+            self.tabs.addTab(title)
+            self._stack.addWidget(widget)
+        self._header = self._build_header(filing)
+        bar = row(self.tabs, None)
+        bar.setContentsMargins(4, 0, 0, 1)
+        layout = column(panel(bar, "header"), self._header, self._stack, spacing=0)
+        layout.setStretch(2, 1)
+        styled(self, "panel").setLayout(layout)
+        self.tabs.currentChanged.connect(self._show)
+        self.level.picked.connect(self._show)
+        self.runs.picked.connect(experiment.show)
+        experiment.results.changed.connect(self._take_results)
+        experiment.compared.changed.connect(lambda: self.show_page("Compare"))
+        experiment.edited.connect(self._mark_stale)
+        experiment.busy.follow(self._write_empty)
+        state.hide_identity.follow(self._write_header)
+
+    @property
+    def current(self) -> str:
+        return list(self.pages)[self.tabs.currentIndex()]
+
+    def show_page(self, title: str) -> Any:
+        self.tabs.setCurrentIndex(list(self.pages).index(title))
+        return self.pages[title]
+
+    def _build_header(self, filing: Filing) -> QWidget:
+        self.runs, self.level = Choice("Run"), Choice("Count")
+        self.runs.setToolTip("The latest runs")
+        exports = {
+            "Report as HTML…": filing.save_report,
+            "Scores as CSV…": filing.save_scores,
+            "Predictions as CSV…": filing.save_predictions,
+            "The run, to reopen…": filing.save_run,
+            "All of these and every plot…": filing.export_all,
+        }
+        self.export = menu_button("Export", exports)
+        self.heading, self.source = ProtocolLine(), label(role="small", wrap=True)
+        self.notes = label(role="warning", wrap=True)
+        self.left_out = button("", self._list_left_out)
+        restore = button("Restore its settings", self._restore)
+        self.stale = panel(
+            row(label("The settings have changed since this run.", "warning"), restore, None), "plain"
+        )
+        top = row(self.runs, self.level, self.left_out, self.export)
+        top.setStretch(0, 1)
+        layout = column(top, self.heading, self.source, self.notes, self.stale, spacing=5)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
+        return panel(layout, "plain")
+
+    def _take_results(self) -> None:
+        if self.current not in self.run_pages:
+            self.show_page("Matrix")
+        self._write_header()
+
+    def _write_header(self) -> None:
+        if results := self._experiment.results.value:
+            run, history = discreet_run(self._state, results.scored.run), self._experiment.history
+            self.runs.offer(
+                {each: self._title(each) for each in history},
+                (recipe_text(each.setup.recipe) for each in history),
+            )
+            self.runs.show_value(results)
+            self.level.offer({level: f"By {results.scored.unit(level)}" for level in LEVELS})
+            self.heading.say(run.heading, holds_for_new_patients(run))
+            self.source.setText(f"{data_text(run)}. {recipe_text(run.recipe)}")
+            write(self.notes, " ".join(run.notes))
+            self.left_out.setText(f"⚠ {len(run.dataset.problems):,} left out")
+            self.left_out.setVisible(bool(run.dataset.problems))
+            self._mark_stale()
+        self._show()
+
+    def _title(self, results: Results) -> str:
+        run = discreet_run(self._state, results.scored.run)
+        accuracy = metric_text("accuracy", results.scored.scores["image"].overall["accuracy"].value)
+        leaks = ", paper's protocol" if run.protocol.kind == "paper" else ""
+        return f"{accuracy}{leaks} · {run.recipe.name} · {run.recipe.classifier.name} · {run.dataset.name}"
+
+    def _show(self) -> None:
+        title, results = self.current, self._experiment.results.value
+        of_run = title in self.run_pages
+        self._header.setVisible(of_run and results is not None)
+        self._stack.setCurrentWidget(self.empty if of_run and results is None else self.pages[title])
+        self.level.setVisible(title not in _BY_IMAGE_ONLY)
+        wanted = results, self.level.value, self._state.hide_identity.value
+        if of_run and results and self._presented.get(title) != wanted:
+            self._presented[title] = wanted
+            self.pages[title].present(results, self.level.value)
+
+    def _mark_stale(self) -> None:
+        results = self._experiment.results.value
+        self.stale.setVisible(results is not None and not results.setup.same_as(self._experiment.setup()))
+
+    def _write_empty(self) -> None:
+        if self._experiment.busy.value:
+            self.empty.say(
+                "Running…", "The status bar shows the progress. Features are measured once, then kept."
+            )
+        else:
+            self.empty.say("No results yet", "Choose a recipe and press Run.")
+
+    def _restore(self) -> None:
+        if results := self._experiment.results.value:
+            self._experiment.restore(results.setup)
+
+    def _list_left_out(self) -> None:
+        if results := self._experiment.results.value:
+            show_left_out(self, self._state, results.scored.run.dataset.problems)
