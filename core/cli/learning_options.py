@@ -13,7 +13,7 @@ from core.features.catalogue import FEATURE_SETS
 from core.learning.catalogue import CLASSIFIERS, SELECTORS
 from core.recipes.classes import Classes
 from core.recipes.files import load_recipe, recipe_names
-from core.recipes.recipe import Recipe
+from core.recipes.recipe import PaperProtocol, Recipe
 
 
 def add_arguments(parser: ArgumentParser, *, several: bool = False) -> None:
@@ -49,11 +49,20 @@ def recipe_from(arguments: Namespace, name: str, classifier: str | None = None) 
     if arguments.selector:
         chosen = [text for text in arguments.selector if text.lower() != "none"]
         recipe = replace(recipe, selectors=tuple(map(SELECTORS.from_text, chosen)))
+    if arguments.kind == "paper":
+        recipe = replace(recipe, paper=_paper_as_asked(recipe.paper, arguments))
     return replace(
         recipe,
         table_columns=tuple(arguments.column or recipe.table_columns),
         classes=changed(recipe.classes, **options.given(arguments, Classes)),
     )
+
+
+def _paper_as_asked(paper: PaperProtocol, arguments: Namespace) -> PaperProtocol:
+    """--folds and --test-fraction resize the paper's split. Its leaks stay."""
+    if arguments.folds:
+        paper = changed(paper, folds=arguments.folds, test_fraction=0)
+    return changed(paper, test_fraction=arguments.test_fraction) if arguments.test_fraction else paper
 
 
 def data_and_protocol(arguments: Namespace) -> tuple[Dataset, Protocol]:

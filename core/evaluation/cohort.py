@@ -12,8 +12,14 @@ from core.datasets.labels import labelled
 from core.evaluation.extraction import FeatureTable, extract
 from core.features.catalogue import FeatureSet
 from core.recipes.classes import Classes
+from core.recipes.recipe import Recipe
 
 MAX_CLASSES = 50
+# Two classes whose shares of outlined cases differ by more than this can be told apart by that alone.
+_TELLING_GAP = 0.25
+MASKS_IGNORED = (
+    "Some classes have masks far more often than others, which gives them away, so {} ignored them."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,12 @@ class Cohort:
     """Each case's index into `classes`."""
     grouping: Grouping
     notes: tuple[str, ...]
+    masks_tell: bool = False
+    """Whether having a mask betrays the class. The table then holds the sets as `unmasked` gives them."""
+
+    def as_measured(self, recipe: Recipe) -> Recipe:
+        features = tuple(each.unmasked() for each in recipe.features)
+        return replace(recipe, features=features) if self.masks_tell else recipe
 
 
 def gather(
@@ -36,6 +48,10 @@ def gather(
     dataset = replace(dataset, cases=tuple(case for case in dataset.cases if case.label in class_of))
 
     table = extract(dataset, feature_sets, use_cache=use_cache)
+    swayed = dict.fromkeys(each.title for each in feature_sets if each.unmasked() != each)
+    masks_tell = bool(swayed) and _outlines_tell(table, class_of)
+    if masks_tell:
+        table = extract(dataset, [each.unmasked() for each in feature_sets], use_cache=use_cache)
     dataset = replace(dataset, cases=table.cases, problems=table.problems)
     classes = _checked_classes(dataset, {class_of[case.label] for case in table.cases})
     notes = [
@@ -43,8 +59,11 @@ def gather(
         for name in wanted
         if name not in classes
     ]
+    if masks_tell:
+        notes.append(MASKS_IGNORED.format(" and ".join(swayed)))
     labels = np.array([classes.index(class_of[case.label]) for case in table.cases])
-    return Cohort(dataset, table, classes, labels, group_cases(table.cases, table.signatures), tuple(notes))
+    grouping = group_cases(table.cases, table.signatures)
+    return Cohort(dataset, table, classes, labels, grouping, tuple(notes), masks_tell)
 
 
 def with_outside_test(training: Dataset, outside: Dataset) -> Dataset:
@@ -60,6 +79,11 @@ def with_outside_test(training: Dataset, outside: Dataset) -> Dataset:
         problems=training.problems + outside.problems,
         synthetic=training.synthetic or outside.synthetic,
     )
+
+
+def _outlines_tell(table: FeatureTable, class_of: dict[str, str]) -> bool:
+    labels = np.unique([class_of[case.label] for case in table.cases], return_inverse=True)[1]
+    return bool(np.ptp(np.bincount(labels, table.outlined) / np.bincount(labels)) > _TELLING_GAP)
 
 
 def _checked_classes(dataset: Dataset, names: set[str]) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -15,6 +16,7 @@ from core.base.names import numbered
 from core.base.threads import parallel_map
 from core.datasets.copies import signature
 from core.datasets.dataset import Case, Dataset, Reading
+from core.datasets.headers import is_flat_picture
 from core.datasets.labels import extra_values
 from core.datasets.loading import case_files, load_sample
 from core.evaluation.cache import FeatureCache
@@ -25,7 +27,10 @@ MAX_TABLE_VALUES = 500_000_000
 TABLE_FAMILY = "table"
 
 Vectors = list[np.ndarray | None]
-"""One case: its description (dimensions, then signature), then each feature set. None is still to compute."""
+"""One case: its description, then each feature set. None is still to compute.
+
+A description is the sample's dimensions, whether it has an outline, and then its signature.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,8 @@ class FeatureTable:
     cases: tuple[Case, ...]
     """Those that could be measured."""
     signatures: np.ndarray
+    outlined: np.ndarray
+    """Whether each case's mask marks anything. It may be False throughout if no feature set reads masks."""
     blocks: dict[FeatureSet, np.ndarray]
     dimensions: int
     problems: tuple[str, ...]
@@ -102,7 +109,8 @@ def extract(dataset: Dataset, feature_sets: Sequence[FeatureSet], *, use_cache: 
     descriptions, *blocks = (np.array(column) for column in zip(*(row for _, row in measured), strict=True))
     return FeatureTable(
         cases=tuple(case for case, _ in measured),
-        signatures=np.ascontiguousarray(descriptions[:, 1:]),
+        signatures=np.ascontiguousarray(descriptions[:, 2:]),
+        outlined=descriptions[:, 1] > 0,
         blocks=dict(zip(sets, blocks, strict=True)),
         dimensions=int(descriptions[0, 0]),
         problems=(*dataset.problems, *failures),
@@ -136,8 +144,8 @@ def _outcomes(cases: Sequence[Case], plan: _Plan, use_cache: bool) -> list[list[
     """Each case's vectors, or why it has none."""
     slots = len(plan.feature_sets) + 1
     keys = _cache_keys(cases, plan) if use_cache else [[] for _ in cases]
-    with FeatureCache(enabled=use_cache) as cache:
-        known = cache.fetch([key for row in keys for key in row])
+    with FeatureCache(enabled=use_cache) as stored:
+        known = stored.fetch([key for row in keys for key in row])
         rows: list[Vectors] = [[known.get(key) for key in row] or [None] * slots for row in keys]
         todo = [index for index, row in enumerate(rows) if any(vector is None for vector in row)]
         tasks = [(cases[index], rows[index]) for index in todo]
@@ -149,7 +157,7 @@ def _outcomes(cases: Sequence[Case], plan: _Plan, use_cache: bool) -> list[list[
             if not isinstance(outcome, str):
                 for key, vector in zip(keys[index], outcome, strict=False):
                     if key not in known:
-                        cache.store(key, vector)
+                        stored.store(key, vector)
     return [computed.get(index) or [known[key] for key in keys[index]] for index in range(len(cases))]
 
 
@@ -161,7 +169,8 @@ def _complete(plan: _Plan, task: tuple[Case, Vectors]) -> list[np.ndarray] | str
                 case, plan.reading, volumes_allowed=plan.volumes_allowed, with_mask=plan.with_mask
             )
             if description is None:
-                description = np.concatenate([[np.uint8(sample.image.ndim)], signature(sample.image)])
+                facts = sample.image.ndim, sample.region is not None and sample.region.any()
+                description = np.concatenate([np.array(facts, np.uint8), signature(sample.image)])
             pairs = zip(plan.feature_sets, vectors, strict=True)
             return [
                 description,
@@ -172,17 +181,30 @@ def _complete(plan: _Plan, task: tuple[Case, Vectors]) -> list[np.ndarray] | str
 
 
 def _cache_keys(cases: Sequence[Case], plan: _Plan) -> list[list[bytes]]:
-    shared = build_digest() + msgspec.json.encode([plan.reading, plan.volumes_allowed])
-    slots = [b"", *(msgspec.json.encode(each.to_table()) for each in plan.feature_sets)]
+    """A set's key holds only what decides its values, so it is found again beside any other sets."""
+    shared = build_digest() + msgspec.json.encode(plan.reading)
+    slots = [(b"", plan.with_mask)]
+    slots += [(msgspec.json.encode(each.to_table()), each.uses_mask) for each in plan.feature_sets]
 
     def keys_of(case: Case) -> list[bytes]:
-        digest = hashlib.sha256(shared + msgspec.json.encode([case.series, case.slice_index]))
+        in_3d = plan.volumes_allowed and not is_flat_picture(case.image)
+        start = shared + msgspec.json.encode([case.series, case.slice_index, in_3d])
+        digest_of = cache(_file_digest)
         try:
-            for path in case_files(case, plan.with_mask):
-                with path.open("rb", buffering=0) as stream:
-                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+            contents = {
+                with_mask: b"".join(map(digest_of, case_files(case, with_mask)))
+                for with_mask in {with_mask for _, with_mask in slots}
+            }
         except (OSError, UserError):
             return []  # Reading it will name the cause.
-        return [hashlib.sha256(digest.digest() + slot).digest() for slot in slots]
+        return [
+            hashlib.sha256(start + bytes([with_mask]) + contents[with_mask] + settings).digest()
+            for settings, with_mask in slots
+        ]
 
     return list(parallel_map(keys_of, cases, "Checking files"))
+
+
+def _file_digest(path: Path) -> bytes:
+    with path.open("rb", buffering=0) as stream:
+        return hashlib.file_digest(stream, "sha256").digest()

@@ -28,6 +28,7 @@ def evaluate(dataset: Dataset, recipe: Recipe, protocol: Protocol, *, use_cache:
 
 def evaluate_cohort(cohort: Cohort, recipe: Recipe, protocol: Protocol) -> Run:
     """The same cohort and protocol give the same splits, whatever the features and classifier."""
+    recipe = cohort.as_measured(recipe)
     columns, values = cohort.table.joined(recipe.features, recipe.table_columns)
     groups = cohort.grouping.ids
     names = np.array(cohort.classes)[cohort.labels]

@@ -18,6 +18,10 @@ class FeatureSet(Declaration, frozen=True):
         """False spares decoding the masks."""
         return True
 
+    def unmasked(self) -> "FeatureSet":
+        """If it measures a mask where there is one and something else where not: itself, ignoring masks."""
+        return self
+
     @property
     def reads_volumes(self) -> bool:
         """Whether `extract` takes 3D samples as well as slices."""

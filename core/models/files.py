@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from core.base.archive import ArchiveFormat
 from core.base.errors import UserError, naming
@@ -49,6 +50,9 @@ def load_model(path: Path) -> Model:
         whole = set(arrays) == set(_ARRAYS) and all(array.shape[:1] == rows for array in arrays.values())
         if not whole or arrays["values"].shape[1:] != (len(document.columns),):
             raise UserError("is damaged: its training features do not match its card")
+        indices = ((document.fit.selected, document.columns), (arrays["labels"], document.classes))
+        if not all(len(used) and np.isin(used, range(len(named))).all() for used, named in indices):
+            raise UserError("is damaged: it refers to features or classes that it does not have")
         return Model(
             **msgspec.structs.asdict(document) | arrays | {"recipe": Recipe.from_table(document.recipe)}
         )

@@ -39,6 +39,8 @@ class Card(msgspec.Struct, frozen=True):
     heading: str
     scores: Scores
     created: str
+    image_kinds: tuple[str, ...] = ()
+    """What the screening network took its images for. Empty where that is unknown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,13 +96,13 @@ class Model:
         return self.fit or fit_of(self._learner_without(np.array([], int)))
 
     def classify_values(self, values: np.ndarray, image_signature: np.ndarray) -> Verdict:
+        """Several rows of `values`, variants of that one image, give a row of probabilities each."""
         known = np.asarray(matching(image_signature, self.signatures), int)
         folds = np.setdiff1d(self.folds[known], [NEVER_TESTED])
         left_out = np.union1d(known, np.flatnonzero(np.isin(self.folds, folds)))
         learner = self._learner_without(left_out)
-        return Verdict(
-            class_probabilities(learner, values[None], len(self.classes))[0], held_out=len(known) > 0
-        )
+        probabilities = class_probabilities(learner, np.atleast_2d(values), len(self.classes))
+        return Verdict(probabilities.reshape(*values.shape[:-1], -1), held_out=len(known) > 0)
 
     def _columns_for(self, dimensions: int) -> tuple[str, ...]:
         return tuple(column_names(self.recipe.features, self.recipe.table_columns, dimensions))

@@ -44,6 +44,21 @@ def test_options_reach_the_run(cli, study, options, classes, predictions):
     assert (result["classes"], result["predictions"]) == (classes, predictions)
 
 
+@pytest.mark.parametrize(
+    ("options", "ending"),
+    [
+        ([], "10% of images held out"),
+        (["--folds", 3], "3 folds by image"),
+        (["--test-fraction", 0.5], "50% of images held out"),
+    ],
+)
+def test_the_papers_split_can_be_resized(cli, study, options, ending):
+    light = ["--recipe", "radiomics", "--set", "lbp", "--selector", "none", "--classifier", "knn"]
+    result = json.loads(cli("evaluate", study, *light, "--protocol", "paper", "--json", *options)[1])
+    assert result["heading"].startswith("Paper's protocol")
+    assert result["heading"].endswith(ending)
+
+
 def test_the_papers_protocol_is_labelled_beside_the_grouped_one(cli, study):
     out = cli("evaluate", study, "--recipe", "nlbp", "--beside-paper")[1]
     assert out.index("5 folds, by patient") < out.index("Paper's protocol (our reading), leaks included")

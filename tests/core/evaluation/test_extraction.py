@@ -40,6 +40,13 @@ def test_features_are_computed_once_for_each_setting(folder, measured):
     assert len(set(both.joined([LBP, other])[0])) == 512
 
 
+def test_features_are_found_again_beside_other_sets(folder, measured):
+    dataset = open_dataset([folder])
+    for sets in ([LBP, RADIOMICS], [LBP], [RADIOMICS]):
+        extract(dataset, sets)
+    assert len(measured) == 48
+
+
 def test_a_changed_mask_is_seen_whatever_its_date(folder):
     before = extract(open_dataset([folder]), [RADIOMICS]).blocks[RADIOMICS]
     mask = folder / "lesion.png"

@@ -77,6 +77,18 @@ def test_no_scaler_selector_or_tuner_sees_a_test_row(tmp_path, write_study, kind
     assert untouched != leaks
 
 
+@pytest.mark.parametrize(("outlined", "region"), [("coarse", "segmented"), ("coarse fine", "auto")])
+def test_having_a_mask_does_not_give_the_class_away(tmp_path, write_study, outlined, region):
+    dataset, recipe = open_dataset([write_study(tmp_path, patients=3, slices=1)]), load_recipe("mmtf-lssvm")
+    cases = [case if case.label in outlined else replace(case, mask=None) for case in dataset.cases]
+    run = evaluate(replace(dataset, cases=tuple(cases)), recipe, Protocol(folds=3))
+    bare = evaluate(
+        replace(dataset, cases=tuple(replace(case, mask=None) for case in cases)), recipe, Protocol(folds=3)
+    )
+    assert run.recipe.features[0].region == region
+    assert np.array_equal(run.values, bare.values) == bool(run.notes) == (region == "segmented")
+
+
 def test_the_seed_decides_the_result_and_the_threads_do_not(lesions, monkeypatch):
     recipe = replace(load_recipe("nlbp"), classifier=CLASSIFIERS.from_text("random-forest"))
 

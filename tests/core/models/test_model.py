@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from core.base.errors import UserError
+from core.datasets.copies import signature
 from core.datasets.loading import load_sample
 from core.datasets.opening import open_dataset
 from core.evaluation.protocols import Protocol
+from core.evaluation.run import Fit
 from core.evaluation.running import evaluate
 from core.learning.catalogue import CLASSIFIERS, SELECTORS
 from core.models.files import load_model, save_model
@@ -75,3 +77,22 @@ def test_a_model_of_synthetic_data_gives_no_verdict_on_a_real_scan(run, unseen):
     assert model.classify(unseen[0], synthetic=True).probabilities.argmax() == 0
     with pytest.raises(UserError, match="no verdict on a real scan"):
         model.classify(unseen[0], synthetic=False)
+
+
+def test_variants_of_one_image_get_a_row_each(run, unseen):
+    model = model_of(run)
+    rows, mark = np.array([model.features_of(sample) for sample in unseen]), signature(unseen[0].image)
+    one_by_one = [model.classify_values(row, mark).probabilities for row in rows]
+    np.testing.assert_allclose(model.classify_values(rows, mark).probabilities, one_by_one)
+
+
+def test_the_card_knows_the_kinds_of_image_unless_they_are_gone(run):
+    assert model_of(run).card.image_kinds
+    cases = tuple(replace(case, image=case.image.with_name("gone.png")) for case in run.dataset.cases)
+    assert model_of(replace(run, dataset=replace(run.dataset, cases=cases))).card.image_kinds == ()
+
+
+def test_a_file_that_refers_to_absent_features_is_refused(run, tmp_path):
+    save_model(tmp_path / "model", replace(model_of(run), fit=Fit([256], {})))
+    with pytest.raises(UserError, match="model: is damaged"):
+        load_model(tmp_path / "model")
