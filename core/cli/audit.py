@@ -82,6 +82,7 @@ def _document(audit: Audit) -> dict[str, Any]:
             }
             for each in audit.copy_sets
         ],
+        "neighbours": [_names(audit, each.cases) for each in audit.neighbours],
         "blank": _names(audit, audit.blank),
         "left_out": audit.dataset.problems,
     }

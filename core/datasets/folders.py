@@ -11,11 +11,11 @@ from core.base.threads import parallel_map
 from core.datasets import brats, names
 from core.datasets.copies import join
 from core.datasets.dataset import Case
-from core.datasets.headers import is_flat_picture, with_header
+from core.datasets.headers import CHENG_FOLDS, is_flat_picture, with_cheng_folds, with_header
 from core.datasets.layout import Folders, read_layout
 from core.datasets.pairing import Entry, pair_masks
 from core.io.formats import Format
-from core.io.sources import Found, Source, find_sources, is_image_file
+from core.io.sources import Found, Source, find_among
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def read_folder(root: Path, files: Sequence[Path], problems: list[str]) -> list[
         # A .mat knows its own class and patient, whatever batch it was filed under.
         is_cheng = item.source is not None and item.source.format is Format.CHENG
         cases.append((replace(case, label=case.label or place.label), "" if is_cheng else place.patient))
-    named = brats.with_study_names(_with_patients(cases), files)
+    named = with_cheng_folds(brats.with_study_names(_with_patients(cases), files), files, problems)
     return sorted(named, key=lambda case: names.natural_order(case.name))
 
 
@@ -103,14 +103,7 @@ def _batches(by_folder: dict[Path, list[Path]]) -> list[tuple[Path, list[Path]]]
 
 def _read_headers(batch: tuple[Path, list[Path]]) -> tuple[Path, Found]:
     folder, paths = batch
-    # The Cheng set's folds come as a .mat that is no image.
-    paths = [
-        path
-        for path in paths
-        if path.name != "cvind.mat" and (path.suffix.lower() == ".zip" or is_image_file(path))
-    ]
-    found = find_sources(*paths)
-    return folder, Found(masks=found.masks) if len(found.masks) == len(paths) else found
+    return folder, find_among(path for path in paths if path.name != CHENG_FOLDS)
 
 
 def _entry(item: _Item) -> Entry:
@@ -125,8 +118,9 @@ def _entry(item: _Item) -> Entry:
 def _name(root: Path, item: _Item, is_alone: bool) -> str:
     parts = item.folders if item.is_series else (*item.folders, item.path.name)
     if item.source and not is_alone:
-        return "/".join([*parts, item.source.name.replace("/", "-")])
-    return "/".join(parts) or root.resolve().name
+        parts = (*parts, item.source.name.replace("/", "-"))
+    # A name on disk need not be valid text, and a case's name goes into CSV and JSON.
+    return ("/".join(parts) or root.resolve().name).encode(errors="backslashreplace").decode()
 
 
 def _with_patients(cases: Sequence[tuple[Case, str]]) -> list[Case]:

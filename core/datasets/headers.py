@@ -1,5 +1,6 @@
 """Cases from what files' own headers say: series, patients, and the class and mask inside a .mat."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,11 @@ from core.base.errors import UserError
 from core.datasets.dataset import Case
 from core.datasets.names import real_id
 from core.io.formats import Format
+from core.io.locations import Location
 from core.io.reading import chosen_source
 from core.io.sources import Source, find_sources
+
+CHENG_FOLDS = "cvind.mat"
 
 _FLAT_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp")
 
@@ -39,3 +43,20 @@ def completed(case: Case) -> tuple[Case | None, list[str]]:
         return with_header(case, chosen_source(found, case.image, "")), found.problems
     except UserError as error:
         return None, [f"{case.row}: {error}"]
+
+
+def with_cheng_folds(cases: list[Case], files: Sequence[Path], problems: list[str]) -> list[Case]:
+    """The published set comes with its author's folds, by the number that names each file."""
+    table = next((path for path in files if path.name == CHENG_FOLDS), None)
+    if table is None:
+        return cases
+    from core.io.cheng import read_folds
+
+    try:
+        folds = {
+            f"{number}.mat": str(fold) for number, fold in enumerate(read_folds(Location(table)), start=1)
+        }
+    except UserError as error:
+        problems.append(str(error))
+        return cases
+    return [replace(case, fold=folds.get(case.image.name, "")) for case in cases]

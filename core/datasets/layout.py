@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 from core.datasets import names
@@ -27,6 +27,12 @@ def read_layout(case_counts: Mapping[Folders, int]) -> dict[Folders, Place]:
     telling = {
         folders: tuple(name for name in folders if not names.is_plain_folder(name)) for folders in case_counts
     }
+    if len(set(telling.values())) == 1:
+        # Nothing else tells the folders apart, so planes or sequences are the classes.
+        telling = {
+            folders: tuple(filter(names.is_acquisition_name, folders)) or telling[folders]
+            for folders in telling
+        }
     counts: Counter[Folders] = Counter()
     for folders, count in case_counts.items():
         counts[telling[folders]] += count
@@ -47,7 +53,7 @@ def _places(counts: Mapping[Folders, int]) -> dict[Folders, Place]:
     places = {(): Place()}
     for name, inside in below.items():
         children = {folders[0] for folders in inside if folders}
-        if _wraps_classes(name, children, list(below), are_patients):
+        if _wraps_classes(name, children, below.keys(), are_patients):
             owner = name if are_patients and len(below) > 1 else ""
             for folders, place in _places(inside).items():
                 places[name, *folders] = replace(place, patient=place.patient or owner)
@@ -58,7 +64,7 @@ def _places(counts: Mapping[Folders, int]) -> dict[Folders, Place]:
     return places
 
 
-def _wraps_classes(name: str, children: set[str], siblings: Sequence[str], are_patients: bool) -> bool:
+def _wraps_classes(name: str, children: set[str], siblings: Set[str], are_patients: bool) -> bool:
     """Whether the classes are further down, as in `archive/yes` or `site-a/glioma`."""
     known = sum(map(names.is_class_name, children))
     if names.is_class_name(name):
@@ -67,7 +73,9 @@ def _wraps_classes(name: str, children: set[str], siblings: Sequence[str], are_p
         return True
     if are_patients:
         return len(siblings) == 1 and len(children) > 1
-    repeats_siblings = len(children) > 1 and children <= set(siblings) - {name} and not name.isdigit()
+    repeats_siblings = (
+        len(children) > 1 and children <= siblings and name not in children and not name.isdigit()
+    )
     return repeats_siblings or (len(siblings) == 1 and bool(children))
 
 
@@ -75,7 +83,11 @@ def _are_patients(case_counts: Mapping[str, int]) -> bool:
     """Whether folders that lie side by side are patients rather than classes."""
     if any(map(names.is_class_name, case_counts)):
         return False
-    if 2 * sum(map(names.is_patient_name, case_counts)) > len(case_counts):
+    # p53_positive and p53_negative hold a number, but it does not tell them apart.
+    numbers_differ = (
+        len({tuple(re.findall(r"\d+", name)) for name in case_counts}) > 1 or len(case_counts) == 1
+    )
+    if numbers_differ and 2 * sum(map(names.is_patient_name, case_counts)) > len(case_counts):
         return True
     patterns = {re.sub(r"\d+", "#", name) for name in case_counts}
     numbered = len(patterns) == 1 and len(case_counts) > 1

@@ -49,10 +49,14 @@ def chosen_slice(scan: Scan, mask: Mask | None, case: Case, reading: Reading) ->
         if not 0 <= case.slice_index < depth:
             raise UserError(f"{case.name}: has {depth} slices now, so no slice {case.slice_index + 1}")
         return case.slice_index
-    if mask is None or depth == 1 or reading.volumes == "middle":
-        return depth // 2
-    areas = lesion_areas(scan, mask, reading)
-    return int(areas.argmax()) if areas.any() else depth // 2
+    if depth == 1:
+        return 0
+    present = np.flatnonzero(~_gaps(scan).any(axis=(1, 2))) if scan.missing else np.arange(depth)
+    if mask is not None and reading.volumes != "middle":
+        areas = lesion_areas(scan, mask, reading)[present]
+        if areas.any():
+            return int(present[areas.argmax()])
+    return int(present[np.abs(present - depth // 2).argmin()])
 
 
 def lesion_of(mask: Mask | None, reading: Reading) -> Mask | None:
@@ -81,7 +85,7 @@ def source_of_case(case: Case) -> Source:
 
 
 def _files_at(path: Path) -> list[Path]:
-    if path.suffix.lower() == ".hdr":
+    if path.suffix.lower() in (".hdr", ".img"):
         return sorted(each for each in path.parent.iterdir() if each.name.startswith(f"{path.stem}."))
     return [location.path for location in files_under(path, [])] if path.is_dir() else [path]
 

@@ -18,9 +18,14 @@ _MASK_QUALIFIERS = _set("ground tumor tumour lesion binary manual")
 _IMAGE_WORDS = _set("image images img imgs scan scans slice slices volume volumes")
 _TRAIN_WORDS = _set("train training tr")
 _TEST_WORDS = _set("test testing ts val valid validation eval holdout")
-_PLAIN_WORDS = _IMAGE_WORDS | _set(
-    "data dataset set sets files raw original originals all brain mri mr anat dicom dcm nifti nii png jpg jpeg "
-    "tif tiff mat axial coronal sagittal ax cor sag t1 t2 t1c t1ce t1w t2w flair pred unlabeled unlabelled"
+_ACQUISITION_WORDS = _set("axial coronal sagittal ax cor sag t1 t2 t1c t1ce t1w t2w flair")
+_PLAIN_WORDS = (
+    _IMAGE_WORDS
+    | _ACQUISITION_WORDS
+    | _set(
+        "data dataset set sets files raw original originals all brain mri mr anat dicom dcm nifti nii png jpg jpeg "
+        "tif tiff mat pred unlabeled unlabelled"
+    )
 )
 _CLASS_WORDS = _set(
     "glioma gliomas meningioma meningiomas pituitary adenoma glioblastoma gbm astrocytoma oligodendroglioma "
@@ -91,6 +96,10 @@ def is_plain_folder(name: str) -> bool:
     found = words(name)
     is_fold = re.fullmatch(r"fold ?\d+", " ".join(found))
     return bool(part_named(name) or is_fold or (found and set(found) <= _PLAIN_WORDS))
+
+
+def is_acquisition_name(name: str) -> bool:
+    return bool(_ACQUISITION_WORDS.intersection(words(name)))
 
 
 def is_class_name(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a case's file shows of where it came from, with no look at its pixels."""
+"""What a case's file shows of where it came from. Its size in bytes is left out: the pixels decide that."""
 
 from contextlib import suppress
 
@@ -15,21 +15,19 @@ Properties = dict[str, tuple[float, ...] | str]
 
 def file_properties(case: Case) -> Properties:
     """Empty for a file that cannot be read."""
-    with suppress(UserError, OSError):
+    with suppress(UserError):
         return _of_picture(case) if is_flat_picture(case.image) else _of_scan(case)
     return {}
 
 
 def _of_picture(case: Case) -> Properties:
-    location = Location(case.image)
-    with open_picture(location) as (picture, _):
+    with open_picture(Location(case.image)) as (picture, _):
         steps = getattr(picture, "quantization", {}).get(0, [0])
         return {
             "image size": (*picture.size, picture.width / picture.height),
             "format": f"{picture.format} {case.image.suffix}",
             "colour mode": picture.mode,
             "JPEG quality": (sum(steps),),
-            "file size": (location.size,),
         }
 
 
@@ -43,5 +41,4 @@ def _of_scan(case: Case) -> Properties:
         "spacing": tuple(source.geometry.steps.round(3).tolist()),
         "plane": source.plane,
         "series description": source.header.description,
-        "file size": (sum(file.stat().st_size for file in source.files),),
     }

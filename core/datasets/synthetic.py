@@ -22,9 +22,9 @@ from core.io.pictures import write_picture
 PATIENTS_A_CLASS = 10
 SLICES_A_PATIENT = 4
 # It names the cached folder, so it rises whenever the drawing changes.
-_VERSION = 1
+_VERSION = 4
 _COLUMNS = ("image", "mask", "label", "patient")
-_SAMPLE = ("glioma", 1)
+_SAMPLE = ("glioma", 4)
 _SAMPLE_SLICES = 5
 
 

@@ -64,6 +64,8 @@ class Audit:
     """How many of the distinct images would go if near copies counted once."""
     copy_sets: tuple[CopySet, ...]
     """Those with several labels first, then those across the split, then those across patients."""
+    neighbours: tuple[CopySet, ...]
+    """Nearly equal images of one patient and class. Most are neighbouring slices, so they count as no copies."""
     blank: Indices
     split: SplitLeak | None
     shortcuts: tuple[Shortcut, ...]
@@ -76,6 +78,9 @@ def audit_dataset(dataset: Dataset, *, use_cache: bool = True) -> Audit:
     copies = find_copies(table.signatures)
     grouping = group_with_copies(cases, copies)
     keys = np.where(shared_by_many(cases, copies), copies.exact, copies.near)
+    neighbours = tuple(each for each in _copy_sets(cases, copies, keys) if _are_neighbours(cases, each))
+    for each in neighbours:
+        keys[list(each.cases)] = copies.exact[list(each.cases)]
     labels = np.array([case.label for case in cases])
     labelled = np.flatnonzero(labels != "")
     properties = parallel_map(file_properties, [cases[at] for at in labelled], "Reading file properties")
@@ -87,6 +92,7 @@ def audit_dataset(dataset: Dataset, *, use_cache: bool = True) -> Audit:
         distinct_images=len(np.unique(copies.exact)),
         near_copies=len(np.unique(copies.exact)) - len(np.unique(keys)),
         copy_sets=_copy_sets(cases, copies, keys),
+        neighbours=neighbours,
         blank=tuple(np.flatnonzero(copies.blank).tolist()),
         split=_split_leak(cases, copies.exact, keys, grouping.ids),
         shortcuts=find_shortcuts(list(properties), labels[labelled].tolist(), grouping.ids[labelled]),
@@ -115,6 +121,11 @@ def _copy_sets(cases: Sequence[Case], copies: Copies, keys: np.ndarray) -> tuple
     return tuple(
         sorted(sets, key=lambda each: (len(each.labels) < 2, not each.crosses_split, each.patients < 2))
     )
+
+
+def _are_neighbours(cases: Sequence[Case], alike: CopySet) -> bool:
+    owners = {cases[at].patient.casefold() or (cases[at].image, cases[at].series) for at in alike.cases}
+    return len(owners) == 1 and len(alike.labels) < 2 and not (alike.exact or alike.crosses_split)
 
 
 def _split_leak(cases: Sequence[Case], *keys: np.ndarray) -> SplitLeak | None:

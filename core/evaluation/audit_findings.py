@@ -49,8 +49,13 @@ def _files(audit: Audit) -> Iterator[Finding]:
 
 
 def _copies(audit: Audit) -> Iterator[Finding]:
+    if audit.neighbours:
+        text = f"Nearly equal within one patient, as neighbouring slices are: {_in_sets(audit.neighbours)}."
+        yield Finding("copies", False, text, audit.neighbours)
     if not audit.copy_sets:
-        yield Finding("copies", False, "No image is a copy of another.")
+        yield Finding(
+            "copies", False, f"No {'other ' if audit.neighbours else ''}image is a copy of another."
+        )
         return
     exact = audit.total.images - audit.distinct_images
     yield Finding(

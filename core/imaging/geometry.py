@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple, Self
 
@@ -20,11 +21,12 @@ class Plane(StrEnum):
     SAGITTAL = "sagittal"
 
 
-# Radiological convention: the patient directions of rising slice, row and column, one a column.
-SCREEN_AXES = {
-    Plane.AXIAL: np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0]], float).T,
-    Plane.CORONAL: np.array([[0, 1, 0], [0, 0, -1], [1, 0, 0]], float).T,
-    Plane.SAGITTAL: np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]], float).T,
+_LEFT, _BACK, _UP, _DOWN = (0, 1), (1, 1), (2, 1), (2, -1)
+# Radiological convention: the patient axis and sign of rising slice, row and column.
+_SCREEN_AXES = {
+    Plane.AXIAL: (_UP, _BACK, _LEFT),
+    Plane.CORONAL: (_BACK, _DOWN, _LEFT),
+    Plane.SAGITTAL: (_LEFT, _DOWN, _BACK),
 }
 
 
@@ -40,6 +42,10 @@ class Turn(NamedTuple):
 
     order: tuple[int, ...]
     reversed_axes: tuple[int, ...]
+
+    @property
+    def changes_nothing(self) -> bool:
+        return self == ((0, 1, 2), ())
 
     def apply(self, voxels: np.ndarray) -> np.ndarray:
         return np.flip(voxels.transpose(self.order), self.reversed_axes)
@@ -57,7 +63,7 @@ class Geometry:
     @classmethod
     def unoriented(cls, spacing: tuple[float, float, float] | None = None) -> Self:
         affine = np.eye(4)
-        affine[:3, :3] = SCREEN_AXES[Plane.AXIAL] * (spacing or 1.0)
+        affine[:3, :3] = np.eye(3)[::-1] * (spacing or 1.0)
         return cls(affine, has_spacing=spacing is not None, has_orientation=False)
 
     @property
@@ -104,13 +110,24 @@ class Geometry:
 
     def turn_to(self, plane: Plane) -> Turn:
         """What brings the array nearest to the radiological view of that plane."""
-        directions = self.directions
+        return self._turns[plane]
+
+    @cached_property
+    def _turns(self) -> dict[Plane, Turn]:
+        cosines = self.directions.tolist()
         # One pairing of array and patient axes serves all planes, so they agree even at exactly 45°.
-        nearest = max(permutations(range(3)), key=lambda axes: np.abs(directions[range(3), axes]).sum())
-        wanted = SCREEN_AXES[plane]
-        order = tuple(nearest[int(np.abs(wanted[:, axis]).argmax())] for axis in range(3))
-        backwards = [axis for axis in range(3) if directions[:, order[axis]] @ wanted[:, axis] < 0]
-        return Turn(order, tuple(backwards))
+        nearest = max(
+            permutations(range(3)), key=lambda axes: sum(abs(cosines[n][axes[n]]) for n in range(3))
+        )
+        return {
+            plane: Turn(
+                tuple(nearest[axis] for axis, _ in wanted),
+                tuple(
+                    at for at, (axis, sign) in enumerate(wanted) if cosines[axis][nearest[axis]] * sign < 0
+                ),
+            )
+            for plane, wanted in _SCREEN_AXES.items()
+        }
 
     def turned(self, turn: Turn, shape: tuple[int, ...]) -> Self:
         """The geometry of `turn.apply(voxels)`, for voxels of that shape."""

@@ -19,6 +19,8 @@ class Grid:
     def facing(self, plane: Plane) -> Self:
         """A view of the same memory whose slices are that plane, radiologically oriented."""
         turn = self.geometry.turn_to(plane)
+        if turn.changes_nothing:
+            return self
         return replace(
             self, voxels=turn.apply(self.voxels), geometry=self.geometry.turned(turn, self.voxels.shape)
         )
@@ -67,6 +69,5 @@ class Volume(Grid):
         plane = plane or self.plane
         turned = self.facing(plane)
         labels = None if mask is None else np.ascontiguousarray(mask.facing(plane).voxels[index])
-        return Slice(
-            np.ascontiguousarray(turned.voxels[index]), turned.geometry.starting_at((index, 0, 0)), labels
-        )
+        geometry = turned.geometry.starting_at((index, 0, 0)) if index else turned.geometry
+        return Slice(np.ascontiguousarray(turned.voxels[index]), geometry, labels)

@@ -47,15 +47,28 @@ def tags(location: Location) -> dict[str, object]:
     return {"PID": header.patient, "label": header.label}
 
 
+def read_folds(location: Location) -> list[int]:
+    """From `cvind.mat`: the fold of 1.mat, 2.mat and so on."""
+    with _opened(location) as file:
+        check_size(file["cvind"].shape, 8)
+        return file["cvind"][()].ravel().astype(int).tolist()
+
+
 @contextmanager
-def _fields(location: Location) -> Iterator[Mapping[str, Any]]:
+def _opened(location: Location) -> Iterator[h5py.File]:
     with location.open() as stream:
         if not stream.read(10).startswith(b"MATLAB 7.3"):
             raise UserError("is not in the MATLAB 7.3 format of the Cheng data set; save it with -v7.3")
         with h5py.File(stream, "r") as file:
-            if "cjdata/image" not in file or file["cjdata/image"].ndim != 2:
-                raise UserError("is a MATLAB file with no cjdata.image, so not one of the Cheng data set")
-            yield file["cjdata"]
+            yield file
+
+
+@contextmanager
+def _fields(location: Location) -> Iterator[Mapping[str, Any]]:
+    with _opened(location) as file:
+        if "cjdata/image" not in file or file["cjdata/image"].ndim != 2:
+            raise UserError("is a MATLAB file with no cjdata.image, so not one of the Cheng data set")
+        yield dict(file["cjdata"])
 
 
 def _matrix(stored: h5py.Dataset) -> np.ndarray:

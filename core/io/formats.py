@@ -1,6 +1,7 @@
 """Telling a file's format from its first bytes, whatever its name."""
 
 import importlib
+import re
 import zlib
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +15,11 @@ from core.io.locations import Location
 IMAGE_SUFFIXES = (
     *(".dcm", ".dicom", ".ima", ".nii", ".nii.gz", ".hdr", ".nrrd", ".mat"),
     *(".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp"),
+)
+# Images that cannot be read. They are listed among the problems, and not passed over as clutter.
+_FOREIGN_SUFFIXES = (
+    *(".mha", ".mhd", ".mgz", ".mgh", ".mnc", ".nhdr", ".par", ".npy", ".npz", ".h5", ".dcm.gz"),
+    *(".heic", ".heif", ".avif", ".jp2", ".jxl", ".pgm", ".ppm", ".pbm", ".psd"),
 )
 GZIP_MAGIC = b"\x1f\x8b"
 HEAD_BYTES = 2048
@@ -60,8 +66,10 @@ def reader_of(kind: Format) -> Reader:
     return cast(Reader, importlib.import_module(f"core.io.{_READERS[kind]}"))
 
 
-def has_image_suffix(name: str) -> bool:
-    return name.lower().endswith(IMAGE_SUFFIXES)
+def should_be_image(name: str, head: bytes) -> bool:
+    """By its suffix, or as a numbered file with none whose bytes were lost, like a series' IM0042."""
+    is_lost = not any(head) and re.search(r"^[^.]*\d[^.]*$|\.\d+$", name) is not None
+    return is_lost or name.lower().endswith((*IMAGE_SUFFIXES, *_FOREIGN_SUFFIXES))
 
 
 def format_of(location: Location) -> Format | None:

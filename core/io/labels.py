@@ -37,11 +37,15 @@ def labels_of(values: np.ndarray) -> np.ndarray:
 def labels_of_grey(grey: np.ndarray, lossy: bool) -> np.ndarray:
     """For a picture, whose edges may be antialiased or ringed by JPEG, and which may be black on white."""
     high = grey.max()
-    if grey.dtype == np.uint8 and high > 1 and np.count_nonzero(grey) != np.count_nonzero(grey == high):
+    if grey.dtype != np.uint8 or high <= 1:
+        return labels_of(grey)
+    top = grey == high
+    is_two_tone = np.count_nonzero(grey) == np.count_nonzero(top)
+    if not is_two_tone:
         grey = _without_blur(grey, lossy)
     if high == 255 and _border(grey).min() == 255 and grey.min() == 0:
-        grey = 255 - grey
-    return labels_of(grey)
+        return labels_of(255 - grey)
+    return top.view(np.uint8) if is_two_tone and high == 255 else labels_of(grey)
 
 
 def labels_of_colours(colours: np.ndarray, lossy: bool) -> np.ndarray:

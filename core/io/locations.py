@@ -95,8 +95,8 @@ def files_under(folder: Path, problems: list[str]) -> list[Location]:
             continue
         if (real := current.resolve()) not in entered:
             entered.add(real)
-            found += [Location(current / entry.name) for entry in entries if entry.is_file()]
-            waiting += [current / entry.name for entry in reversed(entries) if entry.is_dir()]
+            found += [Location(current / entry.name) for entry in entries if _is_file(entry)]
+            waiting += [current / entry.name for entry in reversed(entries) if _is_folder(entry)]
         _check_count(folder, len(found))
     return found
 
@@ -127,6 +127,15 @@ def locate(path: Path) -> Location:
             if archive / location.member == path:
                 return location
     return Location(path)
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    """A link to nothing counts, so that reading it names the cause."""
+    return (not os.path.exists(entry) or os.path.isfile(entry)) if entry.is_symlink() else entry.is_file()  # noqa: PTH110, PTH113
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    return not _is_file(entry) and entry.is_dir()
 
 
 def _is_visible(name: str) -> bool:

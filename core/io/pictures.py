@@ -1,5 +1,7 @@
 """PNG, JPEG, TIFF and their kin. They have no spacing: dots per inch describe paper, not a patient."""
 
+import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +30,8 @@ _GEOMETRY = Geometry.unoriented()
 
 # check_size is stricter than Pillow's own limit, and says more.
 Image.MAX_IMAGE_PIXELS = None
+# Its remarks on sloppy metadata concern no pixel.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL")
 
 
 def summarise(location: Location) -> Summary:
@@ -64,7 +68,7 @@ def write_marked(path: Path, pixels: np.ndarray, mark: str) -> None:
     if mark:
         notes.add_text(MARK_KEY, mark)
     with replacing(path) as scratch:
-        Image.fromarray(pixels).save(scratch, pnginfo=notes, compress_level=3)
+        Image.fromarray(pixels).save(scratch, pnginfo=notes, compress_type=zlib.Z_RLE)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,9 +16,8 @@ from core.io.formats import (
     Format,
     Summary,
     format_in,
-    format_of,
-    has_image_suffix,
     reader_of,
+    should_be_image,
     unsupported,
 )
 from core.io.locations import Location, files_inside, files_under
@@ -80,21 +79,28 @@ class Found:
         return self
 
 
-def is_image_file(path: Path) -> bool:
-    """By its suffix where that is an image's, so that a broken image counts; else by its first bytes."""
-    if path.name.startswith(".") or _is_dicomdir(path) or not path.is_file():
-        return False
-    try:
-        return has_image_suffix(path.name) or format_of(Location(path)) not in (None, Format.ZIP)
-    except UserError:
-        return False
+def find_among(files: Iterable[Path]) -> Found:
+    """Like `find_sources`, for files that nobody named: those that are no images are passed over."""
+    return _find([Location(path) for path in files], set(), Found())
 
 
 def find_sources(*paths: Path) -> Found:
     """In files, folders of any depth, DICOMDIRs and zips. Raises only where there are too many files."""
     found = Found()
+    locations = dict.fromkeys(each for path in paths for each in _locations(path, found.problems))
+    _find(list(locations), {Location(path) for path in paths if not _is_dicomdir(path)}, found)
+    if not found.sources and not found.problems:
+        cause = (
+            "holds outlines but no image; open it as the mask of its series"
+            if found.masks
+            else "holds no images"
+        )
+        found.problems.extend(f"{path}: {cause}" for path in paths)
+    return found
+
+
+def _find(locations: list[Location], named: set[Location], found: Found) -> Found:
     instances: list[Instance] = []
-    named = {Location(path) for path in paths if not _is_dicomdir(path)}
 
     def examine_all(locations: list[Location]) -> None:
         for done, location in enumerate(locations):
@@ -104,16 +110,9 @@ def find_sources(*paths: Path) -> Found:
             except UserError as error:
                 found.problems.append(str(error))
 
-    examine_all(list(dict.fromkeys(each for path in paths for each in _locations(path, found.problems))))
+    examine_all(locations)
     if instances:
         found.sources[:0] = _series(instances, found.problems)
-    if not found.sources and not found.problems:
-        cause = (
-            "holds outlines but no image; open it as the mask of its series"
-            if found.masks
-            else "holds no images"
-        )
-        found.problems.extend(f"{path}: {cause}" for path in paths)
     return found
 
 
@@ -127,7 +126,8 @@ def _locations(path: Path, problems: list[str]) -> list[Location]:
     # The files say all that a DICOMDIR does, and it is often stale or names them in the wrong case.
     if _is_dicomdir(path):
         return files_under(path.parent, problems)
-    return [Location(path)]
+    header = path.with_suffix({".img": ".hdr", ".IMG": ".HDR"}.get(path.suffix, path.suffix))
+    return [Location(header if header.is_file() else path)]
 
 
 def _examine(
@@ -135,7 +135,8 @@ def _examine(
 ) -> list[Location]:
     """Adds what the file holds to `found` or `instances`. Gives the files inside it, if it is a zip."""
     with location.open() as stream:
-        kind = format_in(stream.read(HEAD_BYTES))
+        head = stream.read(HEAD_BYTES)
+        kind = format_in(head)
         if kind is Format.DICOM:
             from core.io.dicom.instances import read_instance
 
@@ -160,7 +161,7 @@ def _examine(
         found.sources.append(
             Source(location.path, key, location.name, (location.path,), kind, summary, location)
         )
-    elif was_named or has_image_suffix(location.name):
+    elif was_named or should_be_image(location.name, head):
         raise unsupported(location)
     return []
 

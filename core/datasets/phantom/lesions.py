@@ -19,6 +19,8 @@ class Lesion:
     height: float
     radius: float
     brightness: float
+    decay: float = 0
+    """From 0 to 1: how much of it has died or turned to cysts. The kinds overlap in this, as real ones do."""
 
     def radius_at(self, height: float) -> float:
         return self.radius * float(np.sqrt(max(1 - ((height - self.height) / (1.1 * self.radius)) ** 2, 0)))
@@ -37,21 +39,20 @@ class Lesion:
 
 def plan_lesion(kind: str, random: np.random.Generator) -> Lesion:
     """Each kind where it usually grows. For `none`, only the height that the slices are taken at."""
-    side, brightness = random.choice([-1, 1]), random.uniform(0.92, 1.08)
+    side, brightness, decay = random.choice([-1, 1]), random.uniform(0.85, 1.12), random.uniform(0, 1)
     if kind == "pituitary":
-        return Lesion(
-            kind, SELLA + random.normal(0, 1), random.uniform(0, 4), random.uniform(10, 14), brightness
-        )
+        centre, height = SELLA + random.normal(0, 1), random.uniform(0, 4)
+        return Lesion(kind, centre, height, random.uniform(9, 16), brightness, 0.55 * decay**2)
     if kind == "glioma":
         centre = complex(on_side(random.uniform(29, 34) + 1j * random.uniform(-38, 42), side))
-        return Lesion(kind, centre, random.uniform(40, 56), random.uniform(15, 22), brightness)
+        return Lesion(kind, centre, random.uniform(44, 54), random.uniform(12, 22), brightness, decay**0.7)
     if kind == "meningioma":
-        height, radius = random.uniform(54, 72), random.uniform(13, 20)
+        height, radius = random.uniform(62, 74), random.uniform(10, 20)
         table = inner_table(height)
         root = table[random.integers(6, len(table) // 2 - 6)]
         centre = complex(on_side(root * (1 - 0.55 * radius / abs(root)), side))
-        return Lesion(kind, centre, height, radius, brightness)
-    return Lesion(kind, 0, random.uniform(LOWEST_MM + 7, 50), 0, 0)
+        return Lesion(kind, centre, height, radius, brightness, 0.55 * decay**2)
+    return Lesion(kind, 0, random.uniform(LOWEST_MM + 5, 40), 0, 0)
 
 
 @dataclass(frozen=True)
@@ -70,26 +71,23 @@ def paint(pixels: np.ndarray, lesion: Lesion, height: float, near: Surroundings)
     """Changes `pixels`, and returns the lesion's mask."""
     radius = lesion.radius_at(height)
     distance = np.abs(near.offsets)
+    roughness = {"glioma": 0.9, "meningioma": 0.6, "pituitary": 0.6}[lesion.kind] + 1.6 * lesion.decay
+    depth = radius - distance + roughness * (near.coarse + 0.25 * lesion.decay * near.fine)
     if lesion.kind == "glioma":
-        depth = radius - distance + 2.3 * near.coarse + 0.6 * near.fine
-        _swell(pixels, depth + 11 + 3 * near.coarse, near)
-        rim_mm = np.maximum(3.8 + 1.3 * near.fine - 1.2 * near.coarse, 1.4)
-        necrosis = _ramp(depth - rim_mm, 3)
-        tone = (176 + 15 * near.fine) * (1 - necrosis) + (56 + 7 * near.fine) * necrosis
-        cover = _ramp(depth, 2) * near.in_skull
+        _swell(pixels, depth + 15 + 3 * near.coarse, near)
     elif lesion.kind == "meningioma":
-        depth = radius - distance + 0.7 * near.coarse
         _swell(pixels, depth + 4 + 3 * near.coarse, near)
         pixels *= 1 - 0.4 * _ramp(depth + 1.2, 1) * near.in_skull
         # The dural tail: the lining of the skull thickens and enhances beside the lesion.
         lining = near.in_skull * (1 - np.minimum.reduce(_neighbours(near.in_skull)))
         pixels += (190 - pixels) * lining * _ramp(depth + 12, 14)
-        tone = 182 + 4.5 * near.fine + 4 * near.coarse
-        cover = _ramp(depth, 1) * near.in_skull
-    else:
-        depth = radius - distance + 0.8 * near.coarse
-        tone = 158 + 9 * near.fine - 45 * _ramp(near.coarse - 1, 1) * _ramp(depth - 3, 2)
-        cover = _ramp(depth, 1)
+    cover = _ramp(depth, 1 + lesion.decay) * (1 if lesion.kind == "pituitary" else near.in_skull)
+    rim_mm = np.maximum(radius * (1.25 - 1.1 * lesion.decay) + 1.3 * near.fine - 2 * near.coarse, 1.4)
+    necrosis = _ramp(depth - rim_mm, 3)
+    living = (
+        (164 if lesion.kind == "pituitary" else 178) + (5 + 11 * lesion.decay) * near.fine + 4 * near.coarse
+    )
+    tone = living * (1 - necrosis) + (56 + 7 * near.fine) * necrosis
     pixels += (tone * lesion.brightness - pixels) * cover
     return cover > 0.5
 
@@ -97,7 +95,7 @@ def paint(pixels: np.ndarray, lesion: Lesion, height: float, near: Surroundings)
 def _swell(pixels: np.ndarray, depth: np.ndarray, near: Surroundings) -> None:
     """Oedema darkens white matter and spares the cortex, so it spreads like fingers."""
     whiteness = np.clip((pixels - GREY) / (WHITE - GREY), 0, 1) * (pixels <= WHITE)
-    pixels -= 34 * whiteness * _ramp(depth, 7) * near.in_skull
+    pixels -= (32 + 6 * near.fine) * whiteness * _ramp(depth, 7) * near.in_skull
 
 
 def _ramp(values: np.ndarray, width: float) -> np.ndarray:

@@ -32,8 +32,9 @@ class Patient:
             [_smooth_field(random, cells) for _ in range(2)] for cells in (22, 64, 120)
         )
         self._shading = random.uniform(0.94, 1.1) * (1 + 0.05 * _smooth_field(random, 4))
-        self._noise = random.uniform(2.6, 4.2)
-        self._blur = random.uniform(0.1, 0.2)
+        # The gland is scanned in thinner slices, which are noisier.
+        self._noise = random.uniform(3, 3.4) + 0.4 * (kind == "pituitary")
+        self._blur = random.uniform(0.145, 0.155)
 
     def slices(self, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Pixels and the lesion's mask, from the lowest slice up, centred on the lesion."""
@@ -44,9 +45,9 @@ class Patient:
 
     def _posed(self, points: np.ndarray) -> np.ndarray:
         sizes, phases = self._lumps
-        x, y = points.real, points.imag
-        for size, phase, along in zip(sizes, phases, (x, y, x + y, x - y), strict=True):
-            points = points + size * np.sin(along / 28 + phase)
+        x, y = np.float32(points.real / 28), np.float32(points.imag / 28)
+        waves = np.sin(np.stack([x, y, x + y, x - y], axis=-1) + phases.astype(np.float32))
+        points = points + waves @ sizes
         return (
             points.real * self._stretch[0] + 1j * points.imag * self._stretch[1]
         ) * self._turn + self._shift
@@ -66,7 +67,7 @@ class Patient:
             centre = complex(self._posed(np.array(lesion.centre)))
             skull = Sketch(self._posed)
             skull.fill(inner_table(height), 255)
-            rows, columns = (_within(at, lesion.radius + 30) for at in (centre.imag, centre.real))
+            rows, columns = (_within(at, lesion.radius + 36) for at in (centre.imag, centre.real))
             offsets = _AXIS[columns] + 1j * _AXIS[rows, None] - centre
             near = Surroundings(
                 offsets, *(each[rows, columns] for each in (skull.pixels() / 255, coarse, fine))

@@ -62,7 +62,8 @@ def oval(centre: complex | np.ndarray, across: float, along: float, turn: float 
 
 def ribbons(paths: np.ndarray, half_widths: float | np.ndarray) -> np.ndarray:
     """The round-ended outline of each path. The last axis runs along a path."""
-    tangents = np.gradient(paths, axis=-1)
+    padded = np.concatenate([paths[..., :1], paths, paths[..., -1:]], axis=-1)
+    tangents = padded[..., 2:] - padded[..., :-2]
     ahead = tangents / (np.abs(tangents) + 1e-9) * half_widths
     cap = np.exp(1j * np.pi * np.array([-0.25, 0, 0.25]))
     pieces = (

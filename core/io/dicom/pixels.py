@@ -133,6 +133,8 @@ class PixelFile:
         options = self.layout | {
             "decoding_plugin": PLUGIN if self.is_compressed else "",
             "correct_unused_bits": True,
+            # It would take the sign from the stream's top bit, where Bits Stored says which it is.
+            "apply_jls_sign_correction": False,
         }
         stream.seek(self.element.offset)
         # Asking for all of them spares a search for each.
