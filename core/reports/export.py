@@ -12,18 +12,23 @@ from core.reports.feature_plots import FEATURE_PLOT_NAMES, feature_plots
 from core.reports.grid import grid_plot
 from core.reports.pages import write_comparison_page, write_run_page
 from core.reports.plot import PLOT_FORMATS, Plot, plot_bytes
-from core.reports.result_tables import write_comparison_table, write_predictions, write_scores
+from core.reports.result_tables import (
+    write_comparison_table,
+    write_predictions,
+    write_scores,
+    write_selection,
+)
 from core.reports.score_plots import SCORE_PLOT_NAMES, protocols_plot, score_plots
 from core.reports.scored import LEVELS, ScoredRun
 
 RUN_REPORT, COMPARISON_REPORT = "report.html", "comparison.html"
 _RUN, _PAPER_RUN = f"run{RUN_SUFFIX}", f"paper-protocol{RUN_SUFFIX}"
-_PREDICTIONS, _SCORES, _GRID = "predictions.csv", "scores.csv", "comparison.csv"
+_PREDICTIONS, _SCORES, _SELECTION, _GRID = "predictions.csv", "scores.csv", "selection.csv", "comparison.csv"
 
 
 def run_files(folder: Path) -> list[Path]:
     """Every file that `export_run` may write or remove."""
-    names = [RUN_REPORT, _RUN, _PAPER_RUN, _PREDICTIONS, _SCORES]
+    names = [RUN_REPORT, _RUN, _PAPER_RUN, _PREDICTIONS, _SCORES, _SELECTION]
     return [folder / name for name in names] + _plot_files(folder, [*SCORE_PLOT_NAMES, *FEATURE_PLOT_NAMES])
 
 
@@ -47,6 +52,7 @@ def export_run(folder: Path, run: Run, *, paper: Run | None = None, audit: Seque
             stale.unlink()
     write_predictions(folder / _PREDICTIONS, run)
     write_scores(folder / _SCORES, results, beside)
+    write_selection(folder / _SELECTION, run)
     write_run_page(folder / RUN_REPORT, results, beside, audit, drawn["svg"])
 
 

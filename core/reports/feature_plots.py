@@ -15,28 +15,33 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FEATURE_PLOT_NAMES = ("features-by-class", "correlation", "selection", "error-curve")
-_BOXED, _CORRELATED, _RANKED = 6, 20, 20
+_BOXED, _CORRELATED = 6, 20
+_MOST_NAMED, _MOST_LABELLED_BARS = 40, 12
 _MOST_CURVES = 20
-_LEADING = "the most often selected features, then those that best part the classes"
 
 
 def feature_plots(run: Run, column: int | None = None) -> list[Plot]:
     """Those that this run has. With a `column`, the box plot shows that feature alone."""
     boxes, correlation, selection, error_curve = FEATURE_PLOT_NAMES
     source = source_lines(run)
+    leading = (
+        "the most often selected features"
+        if run.recipe.selectors
+        else "the features that best part the classes"
+    )
     plots = [
         Plot(
             boxes,
             "Features by class",
             "Median, quartiles, and whiskers from the 5th to the 95th percentile of all images"
-            + (f", for {_LEADING}." if column is None else "."),
+            + (f", for {leading}." if column is None else "."),
             source,
             partial(_boxes, run, column),
         ),
         Plot(
             correlation,
             "Correlation of features",
-            f"Pearson's r over all images, for {_LEADING}.",
+            f"Pearson's r over all images, for {leading}.",
             source,
             partial(_correlation, run),
             (6.4, 5.2),
@@ -92,16 +97,26 @@ def _correlation(run: Run, figure: "Figure", look: Look) -> None:
 
 
 def _selection(run: Run, figure: "Figure", look: Look) -> None:
+    """A bar for each feature that was ever kept or, where those are too many to name, a count at each rate."""
     rates = insights.selection_rates(run)
-    ever = np.count_nonzero(rates)
-    columns = insights.leading_columns(run, min(_RANKED, ever))
+    ever, always = int(np.count_nonzero(rates)), np.count_nonzero(rates == 1)
     axes = figure.add_subplot()
-    axes.barh(range(len(columns)), rates[columns], 0.7, color=look.accent)
-    axes.set_yticks(range(len(columns)), [short(run.columns[column], 40) for column in columns], size=8)
-    axes.set(xlim=(0, 1), ylim=(len(columns) - 0.5, -0.5), xlabel="Share of splits that kept it")
+    if ever <= _MOST_NAMED:
+        columns = insights.leading_columns(run, ever)
+        axes.barh(range(ever), rates[columns], 0.7, color=look.accent)
+        names = [short(run.columns[column], 40) for column in columns]
+        axes.set_yticks(range(ever), names, size=8 if ever <= _MOST_NAMED // 2 else 6.5)
+        axes.set(xlim=(0, 1), ylim=(ever - 0.5, -0.5))
+    else:
+        shares, counts = np.unique(rates[rates > 0], return_counts=True)
+        bars = axes.bar(shares, counts, max(0.7 / len(run.fits), 0.005), color=look.accent)
+        if len(run.fits) <= _MOST_LABELLED_BARS:
+            axes.bar_label(bars, fmt="{:,.0f}", padding=2)
+            axes.set_xticks(shares)
+        axes.set(ylabel="Features")
+    axes.set(xlabel="Share of splits that kept the feature")
     axes.xaxis.set_major_formatter("{x:.0%}")
-    always = np.count_nonzero(rates == 1)
-    axes.set_title(f"Of {len(rates):,}, {ever:,} were ever kept and {always:,} always", loc="left")
+    axes.set_title(f"Of {len(rates):,} features, {ever:,} were ever kept and {always:,} always", loc="left")
 
 
 def _error_curves(run: Run, figure: "Figure", look: Look) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from core.evaluation.comparison import Cell, Comparison
-from core.reports.methods import data_text, step_text
+from core.reports.methods import data_text, settings_text, step_text
 from core.reports.numbers import metric_text, p_text
 from core.reports.plot import Look, Plot, heat_map, short
 from core.reports.scored import figures
@@ -57,6 +57,16 @@ def grid_plot(comparison: Comparison) -> Plot:
     )
 
 
+def _column_names(comparison: Comparison) -> list[str]:
+    """Settings show only where they are what tells two columns apart."""
+    steps = [cell.run.recipe.classifier for cell in comparison.cells[0]]
+    titles = [step.title for step in steps]
+    return [
+        f"{step.name} {settings_text(step)}".strip() if titles.count(step.title) > 1 else name
+        for name, step in zip(comparison.columns, steps, strict=True)
+    ]
+
+
 def _heat(comparison: Comparison, figure: "Figure", look: Look) -> None:
     from matplotlib.patches import Rectangle
 
@@ -66,16 +76,14 @@ def _heat(comparison: Comparison, figure: "Figure", look: Look) -> None:
     axes = figure.add_subplot()
     rows, columns = (
         [short(name, 36) for name in comparison.rows],
-        [short(name) for name in comparison.columns],
+        _column_names(comparison),
     )
     heat_map(axes, depths, rows, columns, look, cmap=look.ramp(), vmin=-0.1, vmax=1)
     for (row, column), depth in np.ndenumerate(depths):
         p_value = comparison.cells[row][column].p_value
         weight = "bold" if p_value is None or p_value >= SIGNIFICANCE else "normal"
         text = f"{100 * accuracies[row, column]:.1f}"
-        axes.text(
-            column, row, text, ha="center", va="center", color=look.ink_on(depth), weight=weight, size=8.5
-        )
+        axes.text(column, row, text, ha="center", va="center", color=look.ink_on(depth), weight=weight)
         if p_value is None:
             corner = column - 0.5, row - 0.5
             axes.add_patch(Rectangle(corner, 1, 1, fill=False, color=look.text, linewidth=2, clip_on=False))

@@ -19,20 +19,25 @@ _VOLUMES = {
     "every": "Each volume gave every slice with a lesion.",
     "3d": "Lesions were measured in 3D.",
 }
+_DEALT = ("grouped", "hold-out")
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def step_text(step: Declaration, *, in_full: bool = False) -> str:
-    """Its title, and the settings that differ from their defaults, or all of them."""
-    settings = [
-        f"{option.title.lower()} {_value_text(getattr(step, option.key))}"
+def settings_text(step: Declaration, *, in_full: bool = False) -> str:
+    """Those that differ from their defaults, or all of them."""
+    return ", ".join(
+        f"{_in_sentence(option.title)} = {_value_text(getattr(step, option.key))}"
         for option in options_of(type(step))
         if in_full or getattr(step, option.key) != option.default
-    ]
-    return f"{step.title} [{', '.join(settings)}]" if settings else step.title
+    )
+
+
+def step_text(step: Declaration, *, in_full: bool = False) -> str:
+    settings = settings_text(step, in_full=in_full)
+    return f"{step.title} [{settings}]" if settings else step.title
 
 
 def recipe_text(recipe: Recipe) -> str:
@@ -112,7 +117,12 @@ def _features(run: Run) -> list[str]:
 
 
 def _learning(run: Run) -> list[str]:
-    return [f"The classifier was {step_text(run.recipe.classifier, in_full=True)}.", *_class_choices(run)]
+    tuned = dict.fromkeys(key.replace("_", " ") for key in run.fits[0].chosen)
+    return [
+        f"The classifier was {step_text(run.recipe.classifier, in_full=True)}.",
+        f"In each split, a search set its {_listed(tuned)}." * bool(tuned),
+        *_class_choices(run),
+    ]
 
 
 def _class_choices(run: Run) -> list[str]:
@@ -129,13 +139,25 @@ def _protocol(run: Run) -> list[str]:
         f"No {run.unit} was on both sides of a split. Scaling, selection and tuning were fitted on each "
         "split's training part alone, with grouped inner folds where they need any."
     )
-    return [f"Protocol: {run.heading}.", nested * (run.protocol.kind != "paper"), *run.notes]
+    protocol = run.protocol
+    if protocol.kind == "paper":
+        return [f"{run.heading}.", *run.notes]
+    design = {
+        "grouped": f"stratified {protocol.folds}-fold cross-validation",
+        "hold-out": f"a hold-out of {protocol.test_fraction:.0%}",
+        "leave-one-out": f"leaving out each {run.unit} in turn",
+        "table": f"the table's {len(run.fits)} folds",
+        "given": "a given test set",
+    }[protocol.kind]
+    repeats = f", repeated {protocol.repeats} times" * (protocol.repeats > 1 and protocol.kind in _DEALT)
+    return [f"Performance was estimated by {design}{repeats}.", nested, *run.notes]
 
 
 def _scoring(run: Run) -> list[str]:
     return [
         f"Scores pool all {counted(len(run.tested), 'test prediction')}. Their 95% intervals are percentiles of "
         f"{BOOTSTRAP_SAMPLES:,} bootstrap samples of whole {run.unit}s.",
+        f"Scores by {run.unit} average the probabilities of each {run.unit}'s images.",
         f"The software was Cortexture {version('cortexture')}, with seed {run.protocol.seed}.",
     ]
 
@@ -147,6 +169,11 @@ def _paragraph(*parts: list[str]) -> str:
 def _listed(words: Iterable[str]) -> str:
     *firsts, last = list(words) or [""]
     return f"{', '.join(firsts)} and {last}" if firsts else last
+
+
+def _in_sentence(title: str) -> str:
+    """Abbreviations keep their capitals."""
+    return title if title[:2].isupper() else title[0].lower() + title[1:]
 
 
 def _value_text(value: object) -> str:

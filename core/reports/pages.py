@@ -32,6 +32,7 @@ def write_run_page(
     mistakes = [
         {
             "case": run.tested[row] + 1,
+            "group": run.groups[run.tested[row]] + 1,
             "truth": run.classes[run.labels[run.tested[row]]],
             "predicted": run.classes[run.probabilities[row].argmax()],
             "confidence": f"{run.probabilities[row].max():.0%}",

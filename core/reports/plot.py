@@ -24,7 +24,7 @@ FILE_DPI = 200
 _CAPTION_LETTERS_AN_INCH = 15
 _CAPTION_LINE_INCHES = 0.17
 _MARGIN_INCHES = 0.12
-_LETTERS_ACROSS = 56
+_TICK_LETTERS_AN_INCH = 13
 
 # Matplotlib's settings and font caches are shared by all threads.
 _drawing = Lock()
@@ -118,9 +118,12 @@ def heat_map(
     """Cell (row, column) is centred on x = column, y = row. `shading` is `cmap`, `vmin` and `vmax`."""
     across, down = (np.arange(len(names) + 1) - 0.5 for names in (columns, rows))
     mesh = axes.pcolormesh(across, down, values, edgecolors=look.grid, linewidth=0.4, **shading)
-    crowded = len(columns) * max(map(len, columns)) > _LETTERS_ACROSS
-    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axes.set_xticks(range(len(columns)), columns, **slant)
+    across_room = int(axes.figure.bbox.width / axes.figure.dpi * _TICK_LETTERS_AN_INCH) - max(map(len, rows))
+    letters = across_room // len(columns) - 2
+    if letters >= max(len(word) for name in columns for word in ["", *name.split()]):
+        axes.set_xticks(range(len(columns)), [textwrap.fill(name, max(letters, 1)) for name in columns])
+    else:
+        axes.set_xticks(range(len(columns)), columns, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(rows)), rows)
     axes.invert_yaxis()
     axes.tick_params(length=0)

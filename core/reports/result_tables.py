@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from core.evaluation.comparison import Comparison
+from core.evaluation.insights import selection_rates
 from core.evaluation.run import Run
 from core.evaluation.scores import Estimate
 from core.reports.grid import ranking
@@ -46,6 +47,11 @@ def write_scores(path: Path, results: ScoredRun, paper: ScoredRun | None = None)
         ["by", "class", "metric", "value", "low", "high", "protocol"],
         (row for each in (results, paper) if each for row in _score_rows(each)),
     )
+
+
+def write_selection(path: Path, run: Run) -> None:
+    rates = zip(run.columns, selection_rates(run).tolist(), strict=True)
+    write_csv(path, ["feature", "share_of_splits", "protocol"], ([*each, run.heading] for each in rates))
 
 
 def write_comparison_table(path: Path, comparison: Comparison) -> None:

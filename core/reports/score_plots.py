@@ -43,8 +43,7 @@ def score_plots(scored: ScoredRun, level: Level) -> list[Plot]:
         Plot(
             f"roc-by-{level}",
             f"ROC curves, by {unit}",
-            "Each class against the rest. The dashed diagonal is chance. "
-            "A classifier that gives only 0 or 1, such as 1-NN, has a single corner.",
+            "Each class against the rest. The dashed diagonal is chance.",
             source,
             partial(_roc, scored, level),
         ),

@@ -54,7 +54,7 @@ def gap_text(held: ScoredRun, paper: ScoredRun, level: Level = "image") -> str:
     gap = f"{100 * abs(theirs - ours):.1f} points {'higher' if theirs >= ours else 'lower'}"
     return (
         f"With the same features and classifier, the paper's protocol scores {gap} by {held.unit(level)}. "
-        f"It lets the classifier see the tested {held.run.unit}s, so report the figure that keeps them apart."
+        f"It does not keep {held.run.unit}s apart, so report the figure that does."
     )
 
 

@@ -21,7 +21,7 @@ class AuditPage(QStackedWidget):
         self.empty = EmptyState("", "", self.again)
         self.summary = label(role="strong", wrap=True)
         self.counts = TextTable("Classes", fitted=True)
-        self.cards: dict[str, QWidget] = {}
+        self.cards: list[QWidget] = []
         self._list = column()
         self.addWidget(self.empty)
         self.addWidget(page(self.summary, self.counts, self._list, spacing=10))
@@ -53,8 +53,8 @@ class AuditPage(QStackedWidget):
             ],
         )
         self.counts.setVisible(bool(audit.classes))
-        self.cards = {finding.topic: self._card(audit, finding) for finding in findings(audit)}
-        refill(self._list, self.cards.values())
+        self.cards = [self._card(audit, finding) for finding in findings(audit)]
+        refill(self._list, self.cards)
 
     def _card(self, audit: Audit, finding: Finding) -> QWidget:
         text = label(

@@ -1,12 +1,12 @@
 """Choosing the rows and columns of a comparison."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.base.errors import UserError
 from core.evaluation.comparison import MAX_CELLS
@@ -15,34 +15,36 @@ from core.learning.catalogue import CLASSIFIERS, Classifier
 from core.recipes.recipe import Recipe
 from core.recipes.varying import variations
 from core.reports.methods import counted, recipe_text, step_text
-from gui.evaluate.controls import MARGIN, Dialog, heading
+from gui.evaluate.controls import MARGIN, Dialog, heading, literal, page
 from gui.evaluate.experiment import BUILT_IN, Experiment
 from gui.evaluate.protocol_page import protocol_summary
-from gui.widgets.basics import button, column, label, row, tip
+from gui.widgets.basics import button, column, label, panel, row, tip
 
 
-class TickList(QListWidget):
-    def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+class TickList(QWidget):
+    changed = Signal()
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
         self.values: list[Any] = []
+        self.boxes: list[QCheckBox] = []
+        self._list = column(spacing=4)
+        self.setLayout(column(heading(title), panel(column(page(self._list, margin=8)))))
 
-    def offer(self, value: Any, text: str, about: str = "") -> None:
+    def offer(self, value: Any, text: str, about: str) -> None:
         if value not in self.values:
+            box = QCheckBox(literal(text), toolTip=tip(about))
+            box.toggled.connect(self.changed)
             self.values.append(value)
-            item = QListWidgetItem(text, self)
-            item.setCheckState(Qt.CheckState.Unchecked)
-            item.setToolTip(tip(about))
+            self.boxes.append(box)
+            self._list.addWidget(box)
 
     def ticked(self) -> list[Any]:
-        return [
-            each for at, each in enumerate(self.values) if self.item(at).checkState() == Qt.CheckState.Checked
-        ]
+        return [value for value, box in zip(self.values, self.boxes, strict=True) if box.isChecked()]
 
-    def tick_only(self, values: Iterable[Any]) -> None:
-        wanted = list(values)
-        for at, each in enumerate(self.values):
-            self.item(at).setCheckState(Qt.CheckState.Checked if each in wanted else Qt.CheckState.Unchecked)
+    def tick_only(self, values: Sequence[Any]) -> None:
+        for value, box in zip(self.values, self.boxes, strict=True):
+            box.setChecked(value in values)
 
 
 class CompareDialog(Dialog):
@@ -51,7 +53,7 @@ class CompareDialog(Dialog):
         self.setModal(True)
         self._experiment = experiment
         recipe = experiment.recipe.value
-        self.rows, self.columns = TickList("Rows"), TickList("Columns")
+        self.rows, self.columns = TickList("Rows: features"), TickList("Columns: classifiers")
         self._paper_rows, self._paper_columns = _paper_table(recipe)
         for each in recipe, *self._paper_rows, *_other_rows(recipe):
             self.rows.offer(each, each.name, recipe_text(each))
@@ -62,16 +64,12 @@ class CompareDialog(Dialog):
         self.paper.setEnabled(len(self._paper_rows) * len(self._paper_columns) > 1)
         self.start = button("Compare", self._compare, "primary")
         self.start.setDefault(True)
-        lists = row(
-            column(heading("Rows: features"), self.rows),
-            column(heading("Columns: classifiers"), self.columns),
-        )
         foot = row(
             self.paper, button("Untick all", self._untick), None, button("Cancel", self.reject), self.start
         )
-        self.setLayout(column(lists, self.size_line, foot, margin=MARGIN))
-        self.rows.itemChanged.connect(self._count)
-        self.columns.itemChanged.connect(self._count)
+        self.setLayout(column(row(self.rows, self.columns), self.size_line, foot, margin=MARGIN))
+        self.rows.changed.connect(self._count)
+        self.columns.changed.connect(self._count)
         self.rows.tick_only([recipe])
         self.columns.tick_only([recipe.classifier])
 

@@ -53,6 +53,9 @@ class ComparePage(QStackedWidget):
         )
         self.addWidget(EmptyState("No comparison yet", advice, button("Choose a grid…", choose, "primary")))
         self.addWidget(panel(layout, "plain"))
+        cancel = button("Cancel", experiment.cancel_comparison)
+        self.addWidget(EmptyState("Comparing…", "The status bar shows the progress.", cancel))
+        experiment.comparing.changed.connect(self._turn_page)
         self.form.picked.connect(self._show_form)
         self.table.activated.connect(lambda index: self._open(index.row()))
         experiment.compared.changed.connect(self._show)
@@ -70,7 +73,12 @@ class ComparePage(QStackedWidget):
         self.ranked = ranking(comparison)
         self.table.fill(RANKING_HEADER, [each.texts() for each in self.ranked])
         self._show_form()
-        self.setCurrentIndex(1)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        self.setCurrentIndex(
+            2 if self._experiment.comparing.value else self._experiment.compared.value is not None
+        )
 
     def _show_form(self) -> None:
         self._forms.setCurrentIndex(self.form.value)

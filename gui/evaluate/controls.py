@@ -87,9 +87,9 @@ def heading(text: str) -> QLabel:
     return label(text.upper(), "heading")
 
 
-def page(*parts: Part, spacing: int = 8) -> QScrollArea:
+def page(*parts: Part, margin: int = MARGIN, spacing: int = 8) -> QScrollArea:
     """A column that scrolls, and keeps its parts at the top."""
-    area = scrolling(panel(column(*parts, None, margin=MARGIN, spacing=spacing), "plain"))
+    area = scrolling(panel(column(*parts, None, margin=margin, spacing=spacing), "plain"))
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
 

@@ -7,19 +7,13 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from core.datasets.dataset import Case
 from core.evaluation.audit import CopySet
 from core.evaluation.audit_findings import Finding
+from gui.evaluate.case_lists import OpeningList
 from gui.evaluate.controls import MARGIN, Dialog
 from gui.state import State
 from gui.theme import THEME
 from gui.widgets.basics import button, column, label, row
-from gui.widgets.case_list import CaseList
 
 _PARTS = {"": "", "train": "training", "test": "test"}
-
-
-class _LargeCases(CaseList):
-    @property
-    def side(self) -> int:
-        return THEME.scaled(210)
 
 
 class CopiesDialog(Dialog):
@@ -29,14 +23,13 @@ class CopiesDialog(Dialog):
         self.sets = QListWidget(uniformItemSizes=True, accessibleName="Sets of copies")
         self.sets.addItems([_set_text(each) for each in self._sets])
         self.sets.setFixedWidth(THEME.scaled(270))
-        self.images = _LargeCases(state, tiles=True)
+        self.images = OpeningList(state, tile=210)
         self.images.detail = self._detail
         foot = row(label("Click an image to open it in Read.", "small"), None, button("Close", self.accept))
         self.setLayout(
             column(label(finding.text, wrap=True), row(self.sets, self.images), foot, margin=MARGIN)
         )
         self.sets.currentRowChanged.connect(self._show_set)
-        self.images.chosen.connect(state.open_case)
         self.sets.setCurrentRow(0)
 
     def _show_set(self, place: int) -> None:

@@ -12,11 +12,11 @@ from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import findings
 from core.reports.methods import counted
 from gui.evaluate.audit_page import AuditPage
+from gui.evaluate.case_lists import OpeningList
 from gui.evaluate.controls import MARGIN, Choice, menu_button, write
 from gui.evaluate.experiment import Experiment
 from gui.evaluate.filing import Filing
 from gui.widgets.basics import ElidedLabel, EmptyState, button, column, label, panel, row, styled
-from gui.widgets.case_list import CaseList
 from gui.widgets.settings_form import SettingsForm
 
 VOLUMES = {
@@ -51,8 +51,7 @@ class DataPanel(QWidget):
             column(label("A volume gives", "muted"), self.volumes, self.mask_labels), "plain"
         )
         self.filter = Choice("Show the class")
-        self.cases = CaseList(self._state, tiles=True)
-        self.cases.setAccessibleName("Cases")
+        self.cases = OpeningList(self._state, tile=96)
         self.audit = AuditPage(experiment)
         top = row(self.name, self.open)
         top.setStretch(0, 1)
@@ -71,7 +70,6 @@ class DataPanel(QWidget):
         self.tabs.addTab(self._pages, "Data")
         self.tabs.addTab(self.audit, "Audit")
         styled(self, "panel").setLayout(column(self.tabs))
-        self.cases.chosen.connect(self._state.open_case)
         self.filter.picked.connect(self._list_cases)
         self.volumes.picked.connect(self._reread)
         self.mask_labels.edited.connect(self._reread)
@@ -125,6 +123,7 @@ def _summary(dataset: Dataset) -> str:
     parts = [
         counted(len(dataset.cases), "image"),
         counted(patients, "patient") if patients else "patients unknown",
-        counted(masks, "mask") if masks else "no masks",
+        "" if masks == len(dataset.cases) else counted(masks, "mask") if masks else "no masks",
+        f"{len(dataset.problems):,} left out" if dataset.problems else "",
     ]
-    return ", ".join(parts + [f"{len(dataset.problems):,} left out"] * bool(dataset.problems))
+    return ", ".join(filter(None, parts))

@@ -31,7 +31,7 @@ BUILT_IN = {name: load_recipe(name) for name in recipe_names()}
 FIRST_RECIPE = "nlbp"
 KEPT_RUNS = 12
 KEPT_BYTES = 2**29
-_OPENING, _WORKING, _AUDITING = "dataset", "evaluation", "audit"
+_OPENING, _WORKING, _COMPARING, _AUDITING = "dataset", "evaluation", "comparison", "audit"
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +99,7 @@ class Experiment(QObject):
         self.history: list[Results] = []
         self.compared: Value[Compared | None] = Value(None)
         self.busy = Value(False)
+        self.comparing = Value(False)
         self._waiting: Callable[[], object] | None = None
         for value in state.dataset, self.recipe, self.protocol, self.outside:
             value.changed.connect(self.edited)
@@ -146,20 +147,21 @@ class Experiment(QObject):
         elif beside_paper:
             self.run_beside_paper(setup)
         else:
-            self._start(partial(_evaluated, setup), self.show, "Evaluating")
+            self._start(partial(_evaluated, setup))
 
     def run_beside_paper(self, setup: Setup) -> None:
         if setup.protocol.kind == "paper":
             setup = replace(setup, protocol=changed(setup.protocol, kind="grouped"))
         known = next((each for each in self.history if each.setup.same_as(setup)), None)
-        self._start(partial(_beside_paper, setup, known), self.show, "Evaluating")
+        self._start(partial(_beside_paper, setup, known))
 
     def compare(self, recipes: Sequence[Recipe], classifiers: Sequence[Classifier]) -> None:
         if setup := self.setup():
-            self._start(
+            self.state.jobs.start(
                 lambda: Compared(setup, compare(setup.cases(), recipes, classifiers, setup.protocol)),
                 self.compared.set,
-                "Comparing",
+                title="Comparing",
+                lane=_COMPARING,
             )
 
     def show_run(self, setup: Setup, run: Run) -> None:
@@ -183,6 +185,9 @@ class Experiment(QObject):
         self.state.jobs.cancel_lane(_WORKING)
         self._note_jobs()
 
+    def cancel_comparison(self) -> None:
+        self.state.jobs.cancel_lane(_COMPARING)
+
     def start_audit(self) -> None:
         self.state.jobs.cancel_lane(_AUDITING)
         self.audit.set(None)
@@ -196,8 +201,8 @@ class Experiment(QObject):
                 lane=_AUDITING,
             )
 
-    def _start(self, work: Callable[[], Any], done: Callable[[Any], object], title: str) -> None:
-        self.state.jobs.start(work, done, title=title, lane=_WORKING)
+    def _start(self, work: Callable[[], Results]) -> None:
+        self.state.jobs.start(work, self.show, title="Evaluating", lane=_WORKING)
 
     def _take_dataset(self) -> None:
         waiting, self._waiting = self._waiting, None
@@ -211,6 +216,7 @@ class Experiment(QObject):
         if not jobs.busy(_OPENING):
             self._waiting = None
         self.busy.set(self._waiting is not None or jobs.busy(_WORKING))
+        self.comparing.set(jobs.busy(_COMPARING))
 
 
 def _method(recipe: Recipe) -> tuple[object, ...]:

@@ -19,7 +19,12 @@ from core.recipes.files import load_recipe, save_recipe
 from core.recipes.recipe import Recipe
 from core.reports import export
 from core.reports.plot import Plot, save_plot
-from core.reports.result_tables import write_comparison_table, write_predictions, write_scores
+from core.reports.result_tables import (
+    write_comparison_table,
+    write_predictions,
+    write_scores,
+    write_selection,
+)
 from gui.evaluate.experiment import Experiment, Results, Setup
 
 if TYPE_CHECKING:
@@ -109,6 +114,9 @@ class Filing:
         self._save_results(
             "scores", ".csv", lambda path, shown: write_scores(path, shown.scored, shown.paper)
         )
+
+    def save_selection(self) -> None:
+        self._save_results("selection", ".csv", lambda path, shown: write_selection(path, shown.scored.run))
 
     def export_all(self) -> None:
         results, audit = self._results(), self._findings()

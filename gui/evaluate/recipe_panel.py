@@ -30,7 +30,9 @@ class RecipePanel(QWidget):
         )
         self.beside = button("Run beside the paper's protocol", lambda: run(True))
         footer = panel(column(self.summary, self.run, self.beside, margin=MARGIN, spacing=6), "plain")
-        styled(self, "panel").setLayout(column(self.tabs, footer, spacing=0))
+        tabs = column(self.tabs)
+        tabs.setContentsMargins(0, 0, 0, 1)
+        styled(self, "panel").setLayout(column(panel(tabs, "header"), footer, spacing=0))
         experiment.busy.follow(self._show)
         experiment.protocol.changed.connect(self._show)
 

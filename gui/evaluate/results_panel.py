@@ -64,7 +64,7 @@ class ResultsPanel(QWidget):
         self.level.picked.connect(self._show)
         self.runs.picked.connect(experiment.show)
         experiment.results.changed.connect(self._take_results)
-        experiment.compared.changed.connect(lambda: self.show_page("Compare"))
+        experiment.comparing.changed.connect(lambda: experiment.comparing.value and self.show_page("Compare"))
         experiment.edited.connect(self._mark_stale)
         experiment.busy.follow(self._write_empty)
         state.hide_identity.follow(self._write_header)
@@ -79,11 +79,14 @@ class ResultsPanel(QWidget):
 
     def _build_header(self, filing: Filing) -> QWidget:
         self.runs, self.level = Choice("Run"), Choice("Count")
+        self.level.setMinimumContentsLength(11)
+        self.level.setToolTip("Score each image, or each patient by the mean of their images' probabilities")
         self.runs.setToolTip("The latest runs")
         exports = {
             "Report as HTML…": filing.save_report,
             "Scores as CSV…": filing.save_scores,
             "Predictions as CSV…": filing.save_predictions,
+            "Selection rates as CSV…": filing.save_selection,
             "The run, to reopen…": filing.save_run,
             "All of these and every plot…": filing.export_all,
         }
@@ -114,7 +117,7 @@ class ResultsPanel(QWidget):
                 (recipe_text(each.setup.recipe) for each in history),
             )
             self.runs.show_value(results)
-            self.level.offer({level: f"By {results.scored.unit(level)}" for level in LEVELS})
+            self.level.offer({level: f"Count {results.scored.unit(level)}s" for level in LEVELS})
             self.heading.say(run.heading, holds_for_new_patients(run))
             self.source.setText(f"{data_text(run)}. {recipe_text(run.recipe)}")
             write(self.notes, " ".join(run.notes))

@@ -11,36 +11,43 @@ from core.reports.methods import counted, run_methods
 from core.reports.numbers import metric_text
 from core.reports.score_plots import confusion_plot
 from core.reports.scored import BASELINE, ScoredRun, figures
+from gui.evaluate.case_lists import PredictionList
 from gui.evaluate.controls import MARGIN, Figure, discreet_run, page
 from gui.evaluate.experiment import Results
 from gui.evaluate.filing import Filing
 from gui.evaluate.plot_pages import save_button
-from gui.evaluate.prediction_list import PredictionList
 from gui.evaluate.text_table import TextTable
 from gui.state import State
 from gui.widgets.basics import button, column, label, row
 from gui.widgets.confusion import ConfusionMatrix
 
-_HEADLINE = ("accuracy", "sensitivity", "specificity", "precision", "f1")
+_BY_CLASS = ("sensitivity", "specificity", "precision", "f1")
 
 
 class MatrixPage(QWidget):
     def __init__(self, state: State, filing: Filing) -> None:
         super().__init__()
         self._shown: tuple[ScoredRun, Level]
-        self.figures = {metric: Figure("figure" if metric == "accuracy" else "title") for metric in _HEADLINE}
+        self.figures = {
+            metric: Figure("figure" if metric == "accuracy" else "title")
+            for metric in ("accuracy", *_BY_CLASS)
+        }
+        self.baseline = Figure()
+        self.classes = TextTable("Scores by class", fitted=True)
         self.caption = label(role="small", wrap=True)
         self.matrix = ConfusionMatrix()
         self.rates = QCheckBox("Rates")
         self.rates.setToolTip("Each cell as a share of its row")
         self.cell = label(role="strong", wrap=True)
-        self.cases = PredictionList(state, "")
+        self.cases = PredictionList(state)
         save = save_button(filing, lambda: confusion_plot(*self._shown))
-        left = column(self.matrix, row(self.rates, None, save), None)
+        left = page(
+            self.matrix, row(self.rates, None, save), self.classes, self.caption, margin=0, spacing=10
+        )
         body = row(left, column(self.cell, self.cases, spacing=4), spacing=16)
-        body.setStretch(0, 3)
-        body.setStretch(1, 2)
-        headline = column(row(*self.figures.values(), spacing=12), self.caption, spacing=4)
+        body.setStretch(0, 5)
+        body.setStretch(1, 3)
+        headline = row(*self.figures.values(), self.baseline, spacing=12)
         layout = column(headline, body, margin=MARGIN, spacing=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -52,10 +59,18 @@ class MatrixPage(QWidget):
         self._shown = scored, level
         for metric, figure in self.figures.items():
             figure.say(OVERALL_METRICS[metric], *figures(metric, scores.overall[metric]))
+        self.baseline.say("Baseline", metric_text("accuracy", scores.baseline), "commonest class")
+        self.classes.fill(
+            ["", *(CLASS_METRICS[metric] for metric in _BY_CLASS)],
+            [
+                [name, *(metric_text(metric, own[metric].value) for metric in _BY_CLASS)]
+                for name, own in scores.by_class.items()
+            ],
+        )
         scope = f"are for {scores.positive}" if scores.positive else "are means over the classes"
         self.caption.setText(
-            f"By {scored.unit(level)}, with 95% intervals. The last four {scope}. "
-            f"{BASELINE} would score {metric_text('accuracy', scores.baseline)}."
+            f"Each count is one {scored.unit(level)}. At the top, with 95% intervals, "
+            f"sensitivity, specificity, precision and F1 {scope}."
         )
         self.matrix.set_counts(scores.classes, scores.confusion)
         self.cell.clear()
@@ -97,15 +112,15 @@ class MistakesPage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.caption = label(role="small", wrap=True)
-        self.cases = PredictionList(state, "No image was called wrongly.")
+        self.cases = PredictionList(state, 180, "No image was called wrongly.")
         self.setLayout(column(self.caption, self.cases, margin=MARGIN))
 
     def present(self, results: Results, level: Level) -> None:
         run = results.scored.run
         rows = confident_mistakes(run)
-        self.cases.set_predictions(run, rows, with_truth=True)
+        self.cases.set_predictions(run, rows)
         self.caption.setText(
-            f"{counted(len(rows), 'image')} called wrongly, the most confident first. "
+            f"{counted(len(rows), 'image')} called wrongly, the most confident first: truth → prediction. "
             "Wrong labels often show here. Click one to open it in Read."
         )
 

@@ -8,10 +8,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.base.catalogue import Catalogue, Declaration
+from core.reports.methods import settings_text
 from gui.evaluate.controls import Choice, heading, literal, menu_button, write
 from gui.icons import icon
 from gui.widgets.basics import column, label, row, tip
 from gui.widgets.settings_form import SettingsForm
+
+_MOST_UNFOLDED = 4
 
 
 class StepEditor(QWidget):
@@ -22,18 +25,33 @@ class StepEditor(QWidget):
         self.kinds = Choice(catalogue.noun.capitalize())
         self.kinds.offer({each.name: each.title for each in catalogue}, map(_about, catalogue))
         self.form = SettingsForm()
+        self.unfold = QToolButton(
+            checkable=True, toolTip="Show or hide its settings", accessibleName="Settings"
+        )
+        self.unfold.setIcon(icon("settings"))
+        self.folded = label(role="small", wrap=True)
         self._catalogue = catalogue
-        top = row(self.kinds, *beside, spacing=2)
+        top = row(self.kinds, self.unfold, *beside, spacing=2)
         top.setStretch(0, 1)
-        self.setLayout(column(top, self.form, spacing=6))
+        self.setLayout(column(top, self.form, self.folded, spacing=6))
         self.kinds.picked.connect(self._pick)
         self.form.edited.connect(self.edited)
+        self.unfold.clicked.connect(self._fold)
 
     def set_step(self, step: Declaration) -> None:
         self.kinds.show_value(step.name)
         self.kinds.setToolTip(tip(_about(type(step))))
+        count = len(step.__struct_fields__)
+        if type(step) is not type(self.form.value):
+            # Long forms start folded, so that a whole recipe fits on a small screen.
+            self.unfold.setChecked(0 < count <= _MOST_UNFOLDED)
+        self.unfold.setVisible(count > 0)
         self.form.set_value(step)
-        self.form.setVisible(bool(step.__struct_fields__))
+        self._fold()
+
+    def _fold(self) -> None:
+        self.form.setVisible(self.unfold.isChecked())
+        write(self.folded, "" if self.unfold.isChecked() else settings_text(self.form.value, in_full=True))
 
     def _pick(self, name: str) -> None:
         if name != self.form.value.name:

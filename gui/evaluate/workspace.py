@@ -31,7 +31,7 @@ class EvaluateWorkspace(QWidget):
         self.recipe = RecipePanel(self.experiment, self.filing, self.run)
         self.results = ResultsPanel(self.experiment, self.filing, self.choose_grid)
         self.setLayout(
-            column(window.splitter("evaluate", (self.data, 264), (self.recipe, 300), (self.results, 0)))
+            column(window.splitter("evaluate", (self.data, 244), (self.recipe, 300), (self.results, 0)))
         )
         self._add_actions()
 
@@ -98,6 +98,7 @@ class EvaluateWorkspace(QWidget):
         add("Model/Results", "Export the report as HTML…", filing.save_report)
         add("Model/Results", "Export the scores as CSV…", filing.save_scores)
         add("Model/Results", "Export the predictions as CSV…", filing.save_predictions)
+        add("Model/Results", "Export the selection rates as CSV…", filing.save_selection)
         add("Model/Results", "Export all of these and every plot…", filing.export_all)
         add("Model", "Open a &model…", self._open_model)
         add("Model", "&Train and save the model…", filing.save_model)
