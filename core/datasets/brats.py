@@ -89,5 +89,7 @@ def _named(case: Case, grades: dict[str, str]) -> Case:
 def _grades(path: Path) -> dict[str, str]:
     """Each row has a grade, and the patient's name in each year's release."""
     with naming(path):
-        rows = [cells for _, cells in read_sheets(path)[0].rows]
-    return {name: cells[0] for cells in rows if cells[0] in _GRADES for name in cells[1:]}
+        rows = [cells for sheet in read_sheets(path) for _, cells in sheet.rows]
+    return {
+        name: grade.upper() for cells in rows for grade in cells if grade.upper() in _GRADES for name in cells
+    }

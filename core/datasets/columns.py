@@ -3,6 +3,7 @@
 import difflib
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from core.base.errors import UserError
@@ -30,6 +31,7 @@ SPELLINGS = {
 _MISSING = re.compile(r"|-+|\?|#?n/?a|nan|null|#[a-z/0]+[!?]", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,'’ ])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d+)?")
 _TYPO_LIKENESS = 0.8
 
 
@@ -77,19 +79,33 @@ def is_missing(cell: str) -> bool:
 
 def read_numbers(cells: Sequence[str], separator: str) -> list[float] | None:
     """A column's values, NaN where a cell is no number or could be two. None for a column of text."""
-    given = [cell.replace("\N{MINUS SIGN}", "-") for cell in cells]
-    numbers = {cell for cell in given if _NUMBER.fullmatch(cell)}
-    if 2 * sum(cell in numbers for cell in given) <= sum(not is_missing(cell) for cell in given):
+    plain = {cell: _plain_number(cell) for cell in set(cells)}
+    numbers = {number for number in plain.values() if _NUMBER.fullmatch(number)}
+    if 2 * sum(plain[cell] in numbers for cell in cells) <= sum(not is_missing(cell) for cell in cells):
         return None
     # 1,234 is read only where the column shows which mark is the decimal one.
     marks = {
-        mark for mark in ".," for cell in numbers if mark in cell and not _MAYBE_THOUSANDS.fullmatch(cell)
+        mark
+        for mark in ".,"
+        for number in numbers
+        if mark in number and not _MAYBE_THOUSANDS.fullmatch(number)
     }
     if not marks and separator != ";":
         marks = {"."}
-    values = {
-        cell: float(cell.replace(",", "."))
-        for cell in numbers
-        if not _MAYBE_THOUSANDS.fullmatch(cell) or marks == {cell[-4]}
-    }
-    return [values.get(cell, math.nan) for cell in given]
+    values = {}
+    for number in numbers:
+        if not _MAYBE_THOUSANDS.fullmatch(number) or marks == {number[-4]}:
+            values[number] = float(number.replace(",", "."))
+        elif len(marks) == 1 and (number[-4] == "." or any("." in other for other in numbers)):
+            values[number] = float(number.replace(number[-4], ""))
+    return [values.get(plain[cell], math.nan) for cell in cells]
+
+
+def _plain_number(cell: str) -> str:
+    """With its sign in front, and without marks that can only part thousands."""
+    text = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
+    text = re.sub(r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2", text)
+    grouped = _GROUPED.fullmatch(text)
+    if grouped is None or _MAYBE_THOUSANDS.fullmatch(text):
+        return text
+    return text.replace(grouped["mark"], "")

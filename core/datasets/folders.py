@@ -13,7 +13,7 @@ from core.datasets.copies import join
 from core.datasets.dataset import Case
 from core.datasets.headers import CHENG_FOLDS, is_flat_picture, with_cheng_folds, with_header
 from core.datasets.layout import Folders, read_layout
-from core.datasets.pairing import Entry, pair_masks
+from core.datasets.pairing import Entry, mask_folders, pair_masks
 from core.io.formats import Format
 from core.io.sources import Found, Source, find_among
 
@@ -32,11 +32,15 @@ class _Item:
     def is_series(self) -> bool:
         return self.source is not None and len(self.source.files) > 1
 
+    @property
+    def is_cheng(self) -> bool:
+        return self.source is not None and self.source.format is Format.CHENG
+
 
 def read_folder(root: Path, files: Sequence[Path], problems: list[str]) -> list[Case]:
     """`files` lie under `root`. Those that are images but cannot become a case are added to `problems`."""
     items = _items(root, brats.without_other_sequences(files, problems), problems)
-    pairs, masks = pair_masks([_entry(item) for item in items])
+    pairs, masks = pair_masks(_entries(items))
     for at in sorted(masks - set(pairs.values())):
         problems.append(f"{items[at].path}: is a mask, but its name and place match no single image")
     images = {at: item for at, item in enumerate(items) if at not in masks}
@@ -53,8 +57,7 @@ def read_folder(root: Path, files: Sequence[Path], problems: list[str]) -> list[
         )
         case = with_header(case, item.source) if item.source else case
         # A .mat knows its own class and patient, whatever batch it was filed under.
-        is_cheng = item.source is not None and item.source.format is Format.CHENG
-        cases.append((replace(case, label=case.label or place.label), "" if is_cheng else place.patient))
+        cases.append((replace(case, label=case.label or place.label), "" if item.is_cheng else place.patient))
     named = with_cheng_folds(brats.with_study_names(_with_patients(cases), files), files, problems)
     return sorted(named, key=lambda case: names.natural_order(case.name))
 
@@ -106,13 +109,16 @@ def _read_headers(batch: tuple[Path, list[Path]]) -> tuple[Path, Found]:
     return folder, find_among(path for path in paths if path.name != CHENG_FOLDS)
 
 
-def _entry(item: _Item) -> Entry:
-    folders, stem = item.folders, brats.study_stem(item.path)
-    if item.is_series:
-        folders, stem = folders[:-1], folders[-1] if folders else ""
-    in_masks = item.is_outline or any(map(names.is_mask_folder, item.folders))
-    is_cheng = item.source is not None and item.source.format is Format.CHENG
-    return Entry(folders, stem, "" if is_cheng else "sure" if in_masks else names.mask_hint(stem))
+def _entries(items: Sequence[_Item]) -> list[Entry]:
+    in_masks = mask_folders([(item.folders, item.path.name) for item in items])
+    entries = []
+    for item in items:
+        folders, stem = item.folders, brats.study_stem(item.path)
+        if item.is_series:
+            folders, stem = folders[:-1], folders[-1] if folders else ""
+        hint = "sure" if item.is_outline or item.folders in in_masks else names.mask_hint(stem)
+        entries.append(Entry(folders, stem, "" if item.is_cheng else hint, item.is_series))
+    return entries
 
 
 def _name(root: Path, item: _Item, is_alone: bool) -> str:

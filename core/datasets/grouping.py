@@ -8,6 +8,7 @@ import numpy as np
 
 from core.datasets.copies import Copies, find_copies, join
 from core.datasets.dataset import Case
+from core.datasets.names import identity_key
 
 Basis = Literal["patients", "copies", "mixed"]
 
@@ -66,7 +67,7 @@ def shared_by_many(cases: Sequence[Case], copies: Copies) -> np.ndarray:
 
 def patient_sets(cases: Sequence[Case]) -> np.ndarray:
     """For each case, the first case of its patient; itself where the patient is unknown."""
-    return _firsts(case.patient.casefold() or index for index, case in enumerate(cases))
+    return _firsts(identity_key(case.patient) or index for index, case in enumerate(cases))
 
 
 def _firsts(keys: Iterable[Hashable]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Joining the cases of several sources into one data set."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,5 +51,6 @@ def with_one_spelling(cases: Sequence[Case]) -> list[Case]:
 
 
 def _class_key(label: str) -> str:
-    key = re.sub(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])", "", label.casefold()).replace("tumour", "tumor")
+    key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+    key = re.sub(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])", "", key).replace("tumour", "tumor")
     return re.sub(r"(?<=oma)tumor$|(?<=pituitary)tumor$", "", key)

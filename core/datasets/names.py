@@ -1,6 +1,7 @@
 """What the names of files and folders say: masks, splits, classes and patients."""
 
 import re
+import unicodedata
 from typing import Literal
 
 Part = Literal["", "train", "test"]
@@ -36,6 +37,7 @@ _CLASS_WORDS = _set(
 _PATIENT = re.compile(
     r"(?:^|[\W_])(?:patient|pat|pt|p|subject|subj|sub|case|id)[\W_]*\d|\d{3}", re.IGNORECASE
 )
+_NUMBERED_CLASS = re.compile(r"(?:class|category|grade|type)[\W_]*\d+", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"anon(?:ymous|ymi[sz]ed)?|unknown|none|null|nan|#?n/?a|removed|no ?id|[-?.]+", re.IGNORECASE
 )
@@ -79,8 +81,12 @@ def is_mask_folder(name: str) -> bool:
     found = set(words(name))
     if found & _IMAGE_WORDS and found & {"and", "with"}:
         return False
-    others = found - _MASK_WORDS - _MASK_QUALIFIERS - _TRAIN_WORDS - _TEST_WORDS
-    return bool(found & _SURE_MASK_WORDS or (found & _MASK_WORDS and not others))
+    return bool(found & _SURE_MASK_WORDS or (found & _MASK_WORDS and only_says_masks(name)))
+
+
+def only_says_masks(name: str) -> bool:
+    """True of `train_masks`, and not of `lgg-mri-segmentation`, which may name a whole study."""
+    return set(words(name)) <= _MASK_WORDS | _MASK_QUALIFIERS | _TRAIN_WORDS | _TEST_WORDS
 
 
 def part_named(name: str) -> Part:
@@ -105,7 +111,7 @@ def is_acquisition_name(name: str) -> bool:
 def is_class_name(name: str) -> bool:
     """Classes may have any name. These well-known ones settle which level of a deep tree holds them."""
     found = set(words(name))
-    return bool(found) and found <= _CLASS_WORDS
+    return (bool(found) and found <= _CLASS_WORDS) or bool(_NUMBERED_CLASS.fullmatch(name))
 
 
 def is_patient_name(name: str) -> bool:
@@ -115,3 +121,9 @@ def is_patient_name(name: str) -> bool:
 def real_id(patient: str) -> str:
     """Empty for what stands in for an ID, such as `Anonymous` or `n/a`."""
     return "" if _PLACEHOLDER.fullmatch(patient.strip()) else patient.strip()
+
+
+def identity_key(name: str) -> str:
+    """Equal for the ways that one ID gets typed, such as `P 007` and `p7`."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"(?<!\d)0+(?=\d)|(?<=[^\W\d])[\s_-]+(?=\d)", "", folded)

@@ -18,6 +18,28 @@ class Entry:
     stem: str
     hint: Literal["", "likely", "sure"]
     """That it is a mask."""
+    is_series: bool = False
+
+    @property
+    def own_folders(self) -> Folders:
+        """Down to where its files lie. A series' mask often lies among them."""
+        return (*self.folders, self.stem) if self.is_series else self.folders
+
+
+def mask_folders(files: Sequence[tuple[Folders, str]]) -> set[Folders]:
+    """Of those files' folders, the ones that hold masks, going by a name on the way down to them."""
+    says_masks = cache(names.is_mask_folder)
+    marked: dict[Folders, set[bool]] = defaultdict(set)
+    for folders, name in files:
+        for depth, folder in enumerate(folders, start=1):
+            if says_masks(folder):
+                is_named = not names.only_says_masks(folder) and names.mask_hint(names.stem(name)) == "sure"
+                marked[folders[:depth]].add(is_named or any(map(says_masks, folders[depth:])))
+    # A folder like `segmentation_task` holds masks that are marked further down, and their images too.
+    tops = {top for top, kinds in marked.items() if len(kinds) == 1}
+    every = {folders for folders, _ in files}
+    found = {each for each in every if any(each[: depth + 1] in tops for depth in range(len(each)))}
+    return set() if found == every else found
 
 
 def pair_masks(entries: Sequence[Entry]) -> tuple[dict[int, int], set[int]]:
@@ -44,7 +66,7 @@ def pair_masks(entries: Sequence[Entry]) -> tuple[dict[int, int], set[int]]:
                 image, mask = images_by_key[name][0], rivals[0]
                 if _may_pair(place(entries[image].folders), place(entries[mask].folders)):
                     pairs[image] = mask
-    _pair_the_lone([place(entry.folders) for entry in entries], images, masks, pairs)
+    _pair_the_lone([place(entry.own_folders) for entry in entries], images, masks, pairs)
     # Where a name like `roi_7.png` outlines nothing and none of its kind does, it is an image's name.
     used = set(pairs.values())
     likely = {at for at in masks if entries[at].hint == "likely"}

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -73,7 +72,8 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
 
 def _tidy(cell: str) -> str:
     """Without what pasting leaves unseen, or the ="007" that keeps a spreadsheet from dropping zeros."""
-    return re.sub(r'^="(.*)"$', r"\1", cell.strip().strip("\ufeff\u200b\x1a").strip())
+    cell = cell.strip().strip("\ufeff\u200b\x1a").strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def _workbook_sheets(path: Path) -> list[Sheet]:

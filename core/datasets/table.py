@@ -81,9 +81,10 @@ def _fitted(number: int, cells: list[str], header: Sequence[str], sheet: Sheet) 
 
 
 def _may_be_feature(title: str, header: Sequence[str]) -> bool:
-    """Row numbers and IDs are no measurements, and they often give the class away."""
+    """Row numbers, IDs and dates are no measurements, and they often give the class away."""
     is_index = re.fullmatch(r"|#|unnamed.*|index|row|no\.?|nr\.?|(.*[\W_])?id", title, re.IGNORECASE)
-    return not is_index and not roles_named([title]) and header.count(title) == 1
+    is_date = not {"date", "dob"}.isdisjoint(names.words(title))
+    return not (is_index or is_date) and not roles_named([title]) and header.count(title) == 1
 
 
 def _cases(path: Path, rows: Sequence[Row], places: dict[str, int]) -> list[Case]:
@@ -108,7 +109,7 @@ def _case(given: dict[str, str], row: str, files: "_Files") -> Case:
         if "\n" in cell:
             raise UserError(f"the '{role}' runs over several lines; is a quotation mark left open?")
     if not given["image"]:
-        raise UserError("the 'image' is empty")
+        raise UserError("the 'image' is empty; each row under the header must name one")
     has_mask = given["mask"].casefold() not in ("", "none")
     return Case(
         name=given["image"],
@@ -116,7 +117,7 @@ def _case(given: dict[str, str], row: str, files: "_Files") -> Case:
         mask=files.find(given["mask"], "mask") if has_mask else None,
         label=_whole(given["label"]),
         patient=names.real_id(_whole(given["patient"])),
-        fold=_whole(given["fold"]).casefold(),
+        fold=names.identity_key(_whole(given["fold"])),
         part=names.part_named(given["split"]) or names.part_named(given["fold"]),
         row=row,
     )
@@ -124,7 +125,7 @@ def _case(given: dict[str, str], row: str, files: "_Files") -> Case:
 
 def _whole(cell: str) -> str:
     """Data frames write 7 as 7.0 once its column has a gap."""
-    return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+    return cell[:-2] if cell.endswith((".0", ",0")) and cell[:-2].isdigit() else cell
 
 
 def _refuse_patients_given_once(cases: Sequence[Case], rows: Sequence[Row]) -> None:
@@ -155,8 +156,8 @@ class _Files:
     def find(self, cell: str, role: str) -> Path:
         written = Path(cell.replace("\\", "/"))
         try:
-            if (self._folder / written).exists():
-                return self._folder / written
+            if (path := self._folder / written).exists():
+                return path
         except OSError as error:
             raise UserError(f"the {role} '{cell[:200]}' cannot be read: {error.strerror}") from error
         wanted = tuple(map(_folded, written.parts))
@@ -167,7 +168,7 @@ class _Files:
         if len(found) > 1:
             raise UserError(f"the {role} '{cell}' could be {found[0]} or {found[1]}; give its folder too")
         if not found:
-            raise UserError(f"the {role} '{cell}' is not there (looked in {(self._folder / written).parent})")
+            raise UserError(f"the {role} '{cell}' is not there (looked in {path.parent})")
         return self._folder / found[0]
 
     @cached_property

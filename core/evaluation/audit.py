@@ -1,7 +1,7 @@
 """What in a data set could flatter a score: copies, a leaking split, and files that give their class away."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from core.datasets.copies import Copies, find_copies
 from core.datasets.dataset import Case, Dataset
 from core.datasets.grouping import Grouping, group_with_copies, shared_by_many
 from core.datasets.labels import classes_of
+from core.datasets.names import identity_key
 from core.datasets.properties import file_properties
 from core.evaluation.audit_shortcuts import Shortcut, find_shortcuts
 from core.evaluation.extraction import extract
@@ -94,14 +95,19 @@ def audit_dataset(dataset: Dataset, *, use_cache: bool = True) -> Audit:
         copy_sets=_copy_sets(cases, copies, keys),
         neighbours=neighbours,
         blank=tuple(np.flatnonzero(copies.blank).tolist()),
-        split=_split_leak(cases, copies.exact, keys, grouping.ids),
+        split=_split_leak(cases, copies.blank, copies.exact, keys, grouping.ids),
         shortcuts=find_shortcuts(list(properties), labels[labelled].tolist(), grouping.ids[labelled]),
     )
 
 
 def _count(cases: Sequence[Case], grouping: Grouping, chosen: np.ndarray) -> Count:
-    patients = {cases[at].patient.casefold() for at in chosen} - {""}
-    return Count(len(chosen), len(patients), len(np.unique(grouping.ids[chosen])))
+    return Count(
+        len(chosen), _patient_count(cases[at] for at in chosen), len(np.unique(grouping.ids[chosen]))
+    )
+
+
+def _patient_count(cases: Iterable[Case]) -> int:
+    return len({identity_key(case.patient) for case in cases} - {""})
 
 
 def _copy_sets(cases: Sequence[Case], copies: Copies, keys: np.ndarray) -> tuple[CopySet, ...]:
@@ -113,7 +119,7 @@ def _copy_sets(cases: Sequence[Case], copies: Copies, keys: np.ndarray) -> tuple
             cases=tuple(found),
             exact=len(set(copies.exact[found])) == 1,
             labels=tuple(classes_of([cases[at] for at in found])),
-            patients=len({cases[at].patient.casefold() for at in found} - {""}),
+            patients=_patient_count(cases[at] for at in found),
             crosses_split={"train", "test"} <= {cases[at].part for at in found},
         )
         for found in members.values()
@@ -124,13 +130,14 @@ def _copy_sets(cases: Sequence[Case], copies: Copies, keys: np.ndarray) -> tuple
 
 
 def _are_neighbours(cases: Sequence[Case], alike: CopySet) -> bool:
-    owners = {cases[at].patient.casefold() or (cases[at].image, cases[at].series) for at in alike.cases}
+    owners = {identity_key(cases[at].patient) or (cases[at].image, cases[at].series) for at in alike.cases}
     return len(owners) == 1 and len(alike.labels) < 2 and not (alike.exact or alike.crosses_split)
 
 
-def _split_leak(cases: Sequence[Case], *keys: np.ndarray) -> SplitLeak | None:
+def _split_leak(cases: Sequence[Case], blank: np.ndarray, *keys: np.ndarray) -> SplitLeak | None:
     parts = np.array([case.part for case in cases])
     train, test = np.flatnonzero(parts == "train"), np.flatnonzero(parts == "test")
     if not (len(train) and len(test)):
         return None
-    return SplitLeak(len(test), *(tuple(test[np.isin(key[test], key[train])].tolist()) for key in keys))
+    leaks = (test[np.isin(key[test], key[train]) & ~blank[test]] for key in keys)
+    return SplitLeak(len(test), *(tuple(each.tolist()) for each in leaks))
