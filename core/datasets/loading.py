@@ -31,7 +31,7 @@ def load_sample(case: Case, reading: Reading, *, volumes_allowed: bool, with_mas
         mask = lesion_of(_mask(case, scan), reading) if with_mask or is_volume else None
         if is_volume and case.slice_index is None and reading.volumes in ("auto", "3d"):
             if volumes_allowed:
-                return _whole(scan, mask)
+                return whole_sample(scan, mask)
             if reading.volumes == "3d":
                 raise UserError(
                     "these features read single slices; choose another setting for volumes than 3d"
@@ -100,7 +100,7 @@ def _mask(case: Case, scan: Scan) -> Mask | None:
     return scan.mask if case.mask in (None, case.image) else read_mask(case.mask, scan)
 
 
-def _whole(scan: Scan, mask: Mask | None) -> Sample:
+def whole_sample(scan: Scan, mask: Mask | None) -> Sample:
     volume = scan.volume.facing(scan.volume.plane)
     region = None if mask is None else np.ascontiguousarray(mask.facing(volume.plane).voxels != 0)
     if scan.missing and (region is None or (region & _gaps(scan)).any()):
