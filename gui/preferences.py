@@ -22,9 +22,9 @@ class Preferences(msgspec.Struct):
     large_type: bool = False
     hide_identity: bool = False
 
-    def remember(self, path: Path) -> None:
-        name = str(path.absolute())
-        self.recent = [name, *(other for other in self.recent if other != name)][:RECENT_COUNT]
+    def remember(self, path: Path | None) -> None:
+        names = [str(path.absolute()), *self.recent] if path else []
+        self.recent = list(dict.fromkeys(names))[:RECENT_COUNT]
 
 
 _FORMAT = ArchiveFormat("settings", 1, Preferences)

@@ -1,6 +1,6 @@
 """What the workspaces share. No widgets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from gui.study import Study
 class State(QObject):
     said = Signal(str)
     warned = Signal(str, tuple)
+    calmed = Signal()
     case_requested = Signal(object)
     dataset_opened = Signal()
     """The user opened a data set, so Evaluate should show."""
@@ -45,6 +46,10 @@ class State(QObject):
         """A banner that stays until it is dismissed or replaced."""
         self.warned.emit(text, tuple(details))
 
+    def calm(self) -> None:
+        """Take the banner away, since what it spoke of is no longer open."""
+        self.calmed.emit()
+
     def discreet(self, message: str) -> str:
         """The message as it may be shown now."""
         if not self.hide_identity.value:
@@ -62,7 +67,9 @@ class State(QObject):
         """Show it in Read."""
         self.case_requested.emit(case)
 
-    def open_dataset(self, paths: Sequence[Path], reading: Reading | None = None) -> None:
+    def open_dataset(
+        self, paths: Sequence[Path], reading: Reading | None = None, then: Callable[[], object] | None = None
+    ) -> None:
         """Read it in the background. It then becomes `dataset`, unless it is refused."""
         self.opened_paths += paths
 
@@ -74,6 +81,8 @@ class State(QObject):
         def done(dataset: Dataset) -> None:
             self.dataset.set(dataset)
             self.dataset_opened.emit()
+            if then:
+                then()
 
         self.jobs.start(work, done, title="Opening the data set", lane="dataset")
 

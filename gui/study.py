@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
 from core.datasets.dataset import Case
-from core.imaging.geometry import Plane
+from core.imaging.geometry import Plane, Turn
 from core.imaging.scan import Scan
 from core.imaging.volume import Mask, Slice, Volume
 from core.views.colours import Window, default_window
-from core.views.workspace import Ruler
+from core.views.workspace import Position, Ruler
 from gui.series import Series
 from gui.work import Work
 
@@ -53,6 +53,8 @@ class Study(QObject):
         """The crosshair, as indices of the stored array. The slice of each plane passes through it."""
         self.volume_index = 0
         self.window: Window = (0.0, 1.0)
+        self.inverted = False
+        self._turns: dict[Plane, Turn] = {}
         self._slices: dict[tuple[Plane, int], Slice] = {}
 
     def open(
@@ -61,22 +63,42 @@ class Study(QObject):
         work: Work | None = None,
         case: Case | None = None,
         *,
-        index: int | None = None,
+        position: Position | None = None,
         partial: bool = False,
         series: Series | None = None,
     ) -> None:
-        """Show the scan in its own plane, at that slice or the middle one."""
+        """Show the scan at that position, or else at its middle and in its own plane."""
         self.scan, self.work, self.case, self.partial = scan, work or Work(), case, partial
         self.series, self.overlay, self.volume_index = series, None, 0
         self._slices.clear()
         if scan:
+            self._turns = {plane: scan.volume.geometry.turn_to(plane) for plane in Plane}
             self.plane = scan.volume.plane
             self.voxel = self._inside(np.array(scan.volume.voxels.shape) // 2)
-            if index is not None:
-                self.voxel = self._with_index(index, self.plane)
             self.window = scan.header.window or default_window(scan.volume.voxels)
+            self.inverted = scan.header.inverted
+        if scan and position:
+            self.plane, self.voxel, self.window = (
+                position.plane,
+                self._inside(position.voxel),
+                position.window,
+            )
+            self.volume_index = min(max(position.volume, 0), len(scan.volumes) - 1)
         self.opened.emit()
         self.changed.emit()
+
+    @property
+    def whole(self) -> bool:
+        """Whether a scan is open, and all of it has been read."""
+        return self.scan is not None and not self.partial
+
+    @property
+    def is_volume(self) -> bool:
+        return self.whole and min(self.volume.voxels.shape) > 1
+
+    @property
+    def position(self) -> Position:
+        return Position(self.plane, self.voxel, self.volume_index, self.window)
 
     @property
     def mask(self) -> Mask | None:
@@ -97,10 +119,10 @@ class Study(QObject):
 
     @property
     def unit(self) -> str:
-        return "mm" if self.volume.geometry.has_spacing else "px"
+        return self.volume.geometry.unit
 
     def depth(self, plane: Plane | None = None) -> int:
-        return self.volume.depth(plane or self.plane)
+        return self.volume.voxels.shape[self._axis(plane or self.plane)[0]]
 
     def index(self, plane: Plane | None = None) -> int:
         """The shown slice, as `Volume.slice` counts."""
@@ -121,10 +143,22 @@ class Study(QObject):
         # The mask is edited in place, so a job must not share its memory.
         return cut if cut.labels is None else replace(cut, labels=cut.labels.copy())
 
+    def zones(self, plane: Plane) -> np.ndarray | None:
+        """The overlay's labels on the shown slice."""
+        overlay = self.overlay
+        return overlay.slices.get(self.index(plane)) if overlay and overlay.plane is plane else None
+
     def is_gap(self, plane: Plane | None = None) -> bool:
         """Whether the shown slice is one that the series lacks."""
         assert self.scan is not None
         return self._axis(plane or self.plane)[0] == 0 and self.voxel[0] in self.scan.missing
+
+    def gaps(self) -> list[int]:
+        """The slices of the shown plane that the series lacks."""
+        assert self.scan is not None
+        axis, backwards = self._axis(self.plane)
+        last = self.depth() - 1
+        return [] if axis else [last - index if backwards else index for index in self.scan.missing]
 
     def go_to(self, index: int, plane: Plane | None = None) -> None:
         self.move(self._with_index(index, plane or self.plane))
@@ -151,6 +185,10 @@ class Study(QObject):
 
     def set_window(self, window: Window) -> None:
         self.window = window
+        self.windowed.emit()
+
+    def invert(self) -> None:
+        self.inverted = not self.inverted
         self.windowed.emit()
 
     def set_overlay(self, overlay: Overlay | None) -> None:
@@ -184,7 +222,7 @@ class Study(QObject):
             place = self.work.step(backwards)
             self._after_edit()
             if place:
-                self.go_to(place[1], place[0])
+                self.show_slice(place[1], place[0])
 
     def _after_edit(self) -> None:
         self.overlay = None
@@ -193,7 +231,7 @@ class Study(QObject):
         self.changed.emit()
 
     def _axis(self, plane: Plane) -> tuple[int, bool]:
-        turn = self.volume.geometry.turn_to(plane)
+        turn = self._turns[plane]
         return turn.order[0], 0 in turn.reversed_axes
 
     def _with_index(self, index: int, plane: Plane) -> tuple[int, int, int]:

@@ -1,7 +1,9 @@
 """The main window: menus, the workspace switch, the banner and the status bar."""
 
 import pkgutil
+import sys
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -227,19 +229,31 @@ class MainWindow(QMainWindow):
         if not self.read.may_close():
             event.ignore()
             return
-        self._remember()
+        save = partial(_save_at_exit, self._noted_preferences())
+        self.state.jobs.start(save, must_finish=True)
         super().closeEvent(event)
 
-    def _remember(self) -> None:
+    def remember(self, path: Path | None) -> None:
+        """Put it among the recent files, or forget them all for None, in a way that outlives a crash."""
+        self.preferences.remember(path)
+        save = partial(save_preferences, copy(self._noted_preferences()))
+        self.state.jobs.start(save, failed=self.state.say, must_finish=True)
+
+    def _noted_preferences(self) -> Preferences:
         kept = self.preferences
+        kept.layout = self.read.display.layout()
         kept.geometry = bytes(self.saveGeometry().data())
         kept.splitters |= {name: splitter.sizes() for name, splitter in self._splitters.items()}
         kept.light, kept.large_type = self.light.value, self.large_type.value
         kept.hide_identity = self._hidden_before if self.presenting.value else self.state.hide_identity.value
-        try:
-            save_preferences(kept)
-        except UserError as error:
-            self.state.warn(str(error))
+        return kept
+
+
+def _save_at_exit(preferences: Preferences) -> None:
+    try:
+        save_preferences(preferences)
+    except UserError as error:
+        print("cortexture:", error, file=sys.stderr)
 
 
 def _remembered() -> tuple[Preferences, str]:

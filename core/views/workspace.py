@@ -40,11 +40,13 @@ class Layout(msgspec.Struct, frozen=True):
     show_mask: bool = True
     fill_mask: bool = False
     histograms: bool = False
+    diameters: bool = True
+    annotations: bool = True
 
 
 class Position(msgspec.Struct, frozen=True):
-    image: int
-    """Its place among the workspace's images."""
+    """How an image was last shown."""
+
     plane: Plane
     voxel: tuple[int, int, int]
     volume: int
@@ -58,26 +60,32 @@ class Marked:
     case: Case
     mask: Mask | None = None
     rulers: tuple[Ruler, ...] = ()
-    visited: bool = False
-    """False for one that was only listed: it takes its mask from its own files."""
+    position: Position | None = None
+    """None for one that was only listed: it takes its mask from its own files."""
 
 
 @dataclass(frozen=True)
 class Workspace:
     images: Sequence[Marked]
     layout: Layout
-    positions: tuple[Position, ...]
-    """The open image, then the one that it is compared with."""
+    shown: tuple[int, ...]
+    """The place among `images` of the open one, then of any that it is compared with."""
+    offset: Point | None = None
+    """From a position in the open image to the same in the compared one."""
+
+
+class _Path(msgspec.Struct):
+    whole: str
+    from_workspace: str
+    """The same path from the workspace's folder, so that the two can move together."""
 
 
 class _Image(msgspec.Struct):
     name: str
-    path: str
-    from_workspace: str
-    """The same path from the workspace's folder, so that the two can move together."""
+    path: _Path | None
     series: str
-    mask_path: str
-    visited: bool
+    mask_path: _Path | None
+    position: Position | None
     rulers: tuple[Ruler, ...]
     grid: tuple[Annotated[tuple[float, ...], msgspec.Meta(min_length=16, max_length=16)], bool, bool] | None
 
@@ -85,7 +93,8 @@ class _Image(msgspec.Struct):
 class _Document(msgspec.Struct):
     images: list[_Image]
     layout: Layout
-    positions: tuple[Position, ...]
+    shown: Annotated[tuple[int, ...], msgspec.Meta(min_length=1, max_length=2)]
+    offset: Point | None
 
 
 _FORMAT = ArchiveFormat("workspace", 1, _Document)
@@ -98,21 +107,21 @@ def save_workspace(path: Path, workspace: Workspace) -> None:
     """Holds paths and drawings, and nothing else of the images."""
     images = [_stored(marked, path.absolute().parent) for marked in workspace.images]
     masks = {f"mask{n}": marked.mask.voxels for n, marked in enumerate(workspace.images) if marked.mask}
-    _FORMAT.save(path, _Document(images, workspace.layout, workspace.positions), masks)
+    _FORMAT.save(path, _Document(images, workspace.layout, workspace.shown, workspace.offset), masks)
 
 
 def load_workspace(path: Path) -> Workspace:
     document, arrays = _FORMAT.load(path)
-    whole = all(0 <= position.image < len(document.images) for position in document.positions) and all(
+    whole = all(0 <= place < len(document.images) for place in document.shown) and all(
         labels.ndim == 3 and labels.dtype.kind == "u" for labels in arrays.values()
     )
-    if not whole or not document.positions:
+    if not whole:
         raise UserError(f"{path}: is damaged: its images and outlines do not agree")
     images = [
         _restored(image, arrays.get(f"mask{n}"), path.absolute().parent)
         for n, image in enumerate(document.images)
     ]
-    return Workspace(images, document.layout, document.positions)
+    return Workspace(images, document.layout, document.shown, document.offset)
 
 
 def _stored(marked: Marked, folder: Path) -> _Image:
@@ -121,20 +130,28 @@ def _stored(marked: Marked, folder: Path) -> _Image:
         geometry = marked.mask.geometry
         affine = tuple(geometry.index_to_patient.ravel().tolist())
         grid = affine, bool(geometry.has_spacing), bool(geometry.has_orientation)
-    path = "" if case.image == SAMPLE.image else str(case.image.absolute())
-    near = os.path.relpath(path, folder) if Path(path).anchor == folder.anchor else path
-    mask_path = str(case.mask.absolute()) if case.mask else ""
-    return _Image(case.name, path, near, case.series, mask_path, marked.visited, marked.rulers, grid)
+    path = None if case == SAMPLE else _noted(case.image, folder)
+    mask_path = _noted(case.mask, folder) if case.mask else None
+    return _Image(case.name, path, case.series, mask_path, marked.position, marked.rulers, grid)
+
+
+def _noted(path: Path, folder: Path) -> _Path:
+    whole = path.absolute()
+    near = Path(os.path.relpath(whole, folder)) if whole.anchor == folder.anchor else whole
+    return _Path(str(whole), near.as_posix())
+
+
+def _found(noted: _Path, folder: Path) -> Path:
+    path, beside = Path(noted.whole), Path(os.path.normpath(folder / noted.from_workspace))
+    return beside if beside.exists() and not path.exists() else path
 
 
 def _restored(image: _Image, labels: np.ndarray | None, folder: Path) -> Marked:
     case, mask = SAMPLE, None
     if image.path:
-        path, beside = Path(image.path), Path(os.path.normpath(folder / image.from_workspace))
-        if not path.exists() and beside.exists():
-            path = beside
-        case = Case(image.name, path, Path(image.mask_path) if image.mask_path else None, series=image.series)
+        outline = _found(image.mask_path, folder) if image.mask_path else None
+        case = Case(image.name, _found(image.path, folder), outline, series=image.series)
     if labels is not None and image.grid:
         affine, has_spacing, has_orientation = image.grid
         mask = Mask(labels, Geometry(np.reshape(affine, (4, 4)), has_spacing, has_orientation))
-    return Marked(case, mask, image.rulers, image.visited)
+    return Marked(case, mask, image.rulers, image.position)

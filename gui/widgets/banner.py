@@ -22,6 +22,7 @@ class Banner(QWidget):
         styled(self, "banner").setLayout(layout)
         self.hide()
         state.warned.connect(self._warn)
+        state.calmed.connect(self.hide)
         state.hide_identity.changed.connect(self._write)
 
     def _warn(self, text: str, details: tuple[str, ...]) -> None:

@@ -8,9 +8,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from core.views.catalogue import Picture, Shading
-from core.views.colours import Window, colour_indices, label_indices, lookup_table
+from core.views.colours import FILL_OPACITY, Window, colour_indices, label_edges, label_indices, lookup_table
 
-_FILL_ALPHA = 96
 _MAX_OVERLAY_SIDE = 4096
 
 
@@ -61,14 +60,7 @@ def draw_labels(
         for count in [min(max(round((stop - start) * step), 1), _MAX_OVERLAY_SIDE)]
     )
     large = label_indices(labels[rows])[:, columns]
-    padded, reach = np.pad(large, thickness), 2 * thickness
-    middle = slice(thickness, -thickness)
-    edge = (
-        (large != padded[:-reach, middle])
-        | (large != padded[reach:, middle])
-        | (large != padded[middle, :-reach])
-        | (large != padded[middle, reach:])
-    )
+    edge = label_edges(large, thickness)
     # Rows 1 to 127 of the table are outlines; the same colours, see-through, follow as fills.
     large = np.ascontiguousarray(np.where(large > 127, (large - 1) % 120 + 1, large))
     codes = np.where(edge | (large == 0), large, large + 128) if fill else large * edge
@@ -95,4 +87,4 @@ def _colour_table(shading: Shading, alpha: int) -> list[int]:
 
 @cache
 def _overlay_table() -> list[int]:
-    return [0, *_colour_table(Shading.LABELS, 255)[1:128], *_colour_table(Shading.LABELS, _FILL_ALPHA)[:128]]
+    return [0, *_colour_table(Shading.LABELS, 255)[1:128], *_colour_table(Shading.LABELS, FILL_OPACITY)[:128]]

@@ -52,6 +52,8 @@ class ImagePane(QWidget):
         """The width and height to fit, where that is not the slice's own."""
         self.decorations: list[Callable[[QPainter], None]] = []
         """Each paints over the image, in the widget's coordinates: see `to_widget`."""
+        self.hovering: tuple[float, float] | None = None
+        """The point under the pointer."""
         self._overlay: tuple[np.ndarray, object, tuple[QImage, QRectF] | None] | None = None
         self._shrunk: tuple[Drawing, QImage] | None = None
         self._basis = QTransform()
@@ -125,6 +127,9 @@ class ImagePane(QWidget):
         point = self._transform().inverted()[0].map(position)
         return point.y() - 0.5, point.x() - 0.5
 
+    def centre_on(self, point: tuple[float, float]) -> None:
+        self.viewport.pan_by((self.to_widget(point) - self.image_area().center()) / self.magnification())
+
     def holds(self, point: tuple[float, float]) -> bool:
         return all(-0.5 <= at < size - 0.5 for at, size in zip(point, self.shape, strict=True))
 
@@ -134,6 +139,10 @@ class ImagePane(QWidget):
         values = self.drawing.picture.values
         row, column = (int((point[n] + 0.5) * values.shape[n] / self.shape[n]) for n in range(2))
         return values[row, column].item()
+
+    def marks_cursor(self) -> bool:
+        """The pointer itself marks it in the pane that it is over."""
+        return not self.underMouse()
 
     def sizeHint(self) -> QSize:
         return QSize(256, 256)
@@ -230,7 +239,7 @@ class ImagePane(QWidget):
             marks.scale_bar(painter, area, self.magnification(), "mm" if self.image.spacing else "px")
         if picture.note:
             marks.write(painter, area, Align.AlignLeft | Align.AlignBottom, picture.note)
-        if self.linked and self.viewport.cursor and not self.underMouse():
+        if self.linked and self.viewport.cursor and self.marks_cursor():
             at = self.to_widget(self.viewport.cursor)
             ways = (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1))
             marks.line(painter, [QLineF(at + way * 3, at + way * 8) for way in ways], marks.ACCENT_INK)
@@ -263,7 +272,7 @@ class ImagePane(QWidget):
         elif event.buttons() & Qt.MouseButton.LeftButton and self.drawing:
             self.dragged.emit(self.to_slice(event.position()))
         point = self.to_slice(event.position())
-        self._hover(point if self.drawing and self.holds(point) else None)
+        self.hover(point if self.drawing and self.holds(point) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.drawing:
@@ -275,10 +284,12 @@ class ImagePane(QWidget):
             self.double_clicked.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
+        self.hover(None)
 
-    def _hover(self, point: tuple[float, float] | None) -> None:
+    def hover(self, point: tuple[float, float] | None) -> None:
+        self.hovering = point
         self.viewport.point_at(point if self.linked else None)
+        self.update()
         self.hovered.emit(point)
 
 

@@ -1,0 +1,99 @@
+"""Rows of names and values that can be searched and copied. Only those on screen cost anything."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+
+from gui.theme import THEME
+from gui.widgets.basics import column, label, tip
+from gui.widgets.thumbnails import Index
+
+_ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+
+
+class Row(NamedTuple):
+    name: str
+    value: str
+    code: str = ""
+    """Searched, and shown in the tooltip."""
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows: list[Row] = []
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 2
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.rows[index.row()][index.column()]
+        if role == Role.ToolTipRole:
+            name, value, code = self.rows[index.row()]
+            return tip(f"{code} {name.strip()}\n{value}".strip())
+        return QColor(THEME.colours.muted) if role == Role.ForegroundRole and not index.column() else None
+
+
+class SearchTable(QWidget):
+    def __init__(self, noun: str, value_width: int) -> None:
+        super().__init__()
+        self._all: Sequence[Row] = ()
+        self._model = _Rows(self)
+        self.search = QLineEdit(placeholderText=f"Search the {noun}", clearButtonEnabled=True)
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.search.textChanged.connect(self._filter)
+        self.message = label(role="muted", wrap=True)
+        self.view = view = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        view.setAccessibleName(noun.capitalize())
+        view.setModel(self._model)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.verticalHeader().hide()
+        view.horizontalHeader().hide()
+        view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        copy = QAction("Copy", view)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self._copy)
+        view.addAction(copy)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._value_width = value_width
+        THEME.changed.connect(self._fit)
+        self._fit()
+        self.setLayout(column(self.search, self.message, view))
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those that match the search."""
+        return self._model.rows
+
+    def fill(self, rows: Sequence[Row], message: str = "") -> None:
+        self._all = rows
+        self.message.setText(message)
+        self.message.setVisible(bool(message))
+        self._filter()
+
+    def _fit(self) -> None:
+        self.view.verticalHeader().setDefaultSectionSize(THEME.scaled(22))
+        self.view.setColumnWidth(1, THEME.scaled(self._value_width))
+
+    def _filter(self) -> None:
+        wanted, scrolled = self.search.text().strip().casefold(), self.view.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.rows = [row for row in self._all if wanted in " ".join(row).casefold()]
+        self._model.endResetModel()
+        self.view.verticalScrollBar().setValue(scrolled)
+
+    def _copy(self) -> None:
+        chosen = sorted(index.row() for index in self.view.selectionModel().selectedRows())
+        QGuiApplication.clipboard().setText(
+            "\n".join("\t".join(self.rows[row][:2]).strip() for row in chosen)
+        )
