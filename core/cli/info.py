@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from core.cli.output import list_left_out, print_json, print_table
+from core.io.locations import as_text
 from core.io.sources import Source, find_sources
 
 
@@ -15,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     found = find_sources(arguments.path).or_error()
     if arguments.json:
-        masks = [str(path) for path in found.masks]
+        masks = [as_text(path) for path in found.masks]
         print_json({"series": list(map(_facts, found.sources)), "masks": masks, "problems": found.problems})
         return
     print_table([("Series", "Format", "Date", "Plane", "Size", "Spacing (mm)"), *map(_row, found.sources)])
@@ -28,9 +29,9 @@ def _facts(source: Source) -> dict[str, object]:
     geometry, header = source.geometry, source.header
     slices, rows, columns = source.shape
     return {
-        "name": source.name,
+        "name": as_text(source.name),
         "key": source.series,
-        "path": str(source.path),
+        "path": as_text(source.path),
         "format": source.format,
         "files": len(source.files),
         "modality": header.modality,

@@ -15,6 +15,7 @@ from core.datasets.headers import CHENG_FOLDS, is_flat_picture, with_cheng_folds
 from core.datasets.layout import Folders, read_layout
 from core.datasets.pairing import Entry, mask_folders, pair_masks
 from core.io.formats import Format
+from core.io.locations import as_text
 from core.io.sources import Found, Source, find_among
 
 
@@ -57,7 +58,9 @@ def read_folder(root: Path, files: Sequence[Path], problems: list[str]) -> list[
         )
         case = with_header(case, item.source) if item.source else case
         # A .mat knows its own class and patient, whatever batch it was filed under.
-        cases.append((replace(case, label=case.label or place.label), "" if item.is_cheng else place.patient))
+        cases.append(
+            (replace(case, label=case.label or as_text(place.label)), "" if item.is_cheng else place.patient)
+        )
     named = with_cheng_folds(brats.with_study_names(_with_patients(cases), files), files, problems)
     return sorted(named, key=lambda case: names.natural_order(case.name))
 
@@ -125,8 +128,7 @@ def _name(root: Path, item: _Item, is_alone: bool) -> str:
     parts = item.folders if item.is_series else (*item.folders, item.path.name)
     if item.source and not is_alone:
         parts = (*parts, item.source.name.replace("/", "-"))
-    # A name on disk need not be valid text, and a case's name goes into CSV and JSON.
-    return ("/".join(parts) or root.resolve().name).encode(errors="backslashreplace").decode()
+    return as_text("/".join(parts) or root.resolve().name)
 
 
 def _with_patients(cases: Sequence[tuple[Case, str]]) -> list[Case]:

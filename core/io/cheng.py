@@ -66,9 +66,11 @@ def _opened(location: Location) -> Iterator[h5py.File]:
 @contextmanager
 def _fields(location: Location) -> Iterator[Mapping[str, Any]]:
     with _opened(location) as file:
-        if "cjdata/image" not in file or file["cjdata/image"].ndim != 2:
+        names = ("image", "tumorMask", "label", "PID")
+        fields = {name: each for name in names if (each := file.get(f"cjdata/{name}")) is not None}
+        if "image" not in fields or fields["image"].ndim != 2:
             raise UserError("is a MATLAB file with no cjdata.image, so not one of the Cheng data set")
-        yield dict(file["cjdata"])
+        yield fields
 
 
 def _matrix(stored: h5py.Dataset) -> np.ndarray:

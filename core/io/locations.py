@@ -24,7 +24,7 @@ class Location:
     archive: zipfile.ZipFile | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member}" if self.member else str(self.path)
+        return as_text(f"{self.path}/{self.member}" if self.member else self.path)
 
     @property
     def name(self) -> str:
@@ -51,6 +51,11 @@ class Location:
         if self.archive.getinfo(self.member).flag_bits & 1:
             raise UserError("is protected by a password; unpack the zip first")
         return io.BufferedReader(cast(io.RawIOBase, self.archive.open(self.member)), _BUFFER_BYTES)
+
+
+def as_text(name: object) -> str:
+    """A name on disk need not be valid text, and CSV and JSON take nothing else."""
+    return str(name).encode(errors="backslashreplace").decode()
 
 
 @contextmanager

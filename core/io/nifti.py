@@ -40,11 +40,11 @@ def read(location: Location) -> Scan:
     header = _header(location)
     summary = _summary(header)
     store = VoxelStore((summary.volumes, *summary.shape))
-    indices = list(np.ndindex(store.voxels.shape[:2]))
+    indices = list(np.ndindex(summary.volumes, summary.shape[0]))
     for index, values in zip(indices, _slices(location, header, range(len(indices))), strict=True):
         store.put(index, values)
     plane = summary.geometry.likely_plane(summary.shape)
-    volumes = tuple(Volume(voxels, summary.geometry, plane) for voxels in store.voxels)
+    volumes = tuple(Volume(voxels, summary.geometry, plane) for voxels in store.finished())
     files = tuple(dict.fromkeys([location.path, _pixel_file(location, header).path]))
     return Scan(volumes, files, summary.header, notes=_notes(header))
 

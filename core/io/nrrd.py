@@ -1,12 +1,16 @@
 """NRRD with its pixels in the same file."""
 
+import gzip
 import math
+import re
+from itertools import product
 from typing import Any
 
 import nrrd
 import numpy as np
 
 from core.base.errors import UserError
+from core.base.progress import report
 from core.imaging.geometry import Geometry, spans_space
 from core.imaging.scan import Header, Scan
 from core.imaging.volume import Volume
@@ -23,6 +27,7 @@ _TO_LPS = {
     "left-anterior-superior": (1, -1, 1),
     "las": (1, -1, 1),
 }
+_C_TYPES = {"char": "int8", "uchar": "uint8", "int": "int32", "uint": "uint32", "float": "float32"}
 _MM_PER_UNIT = {"m": 1000.0, "cm": 10.0, "um": 0.001, "microns": 0.001}
 
 
@@ -32,18 +37,35 @@ def summarise(location: Location) -> Summary:
 
 
 def read(location: Location) -> Scan:
+    """A slice at a time. pynrrd would hold the whole file twice, and unpack it without any limit."""
     with location.open() as stream:
         fields = nrrd.read_header(stream)
-        summary = _summary(fields)
-        stored = nrrd.read_data(fields, stream, index_order="F")
-    spatial = _spatial_axes(fields)
-    others = [axis for axis in range(stored.ndim) if axis not in spatial]
-    stored = stored.transpose(*others, *spatial[::-1]).reshape(summary.volumes, *summary.shape)
-    store = VoxelStore(stored.shape)
-    for index in np.ndindex(stored.shape[:2]):
-        store.put(index, real_values(stored[index]))
+        summary, dtype = _summary(fields), _stored_type(fields)
+        depth, *sides = summary.shape
+        # A fourth axis may come before the spatial ones, and then each pixel holds several volumes' values.
+        interleaved = math.prod(fields["sizes"][: _spatial_axes(fields)[0]].tolist())
+        size = math.prod(sides) * interleaved * dtype.itemsize
+        check_size((summary.volumes, *summary.shape), dtype.itemsize)
+        store = VoxelStore((summary.volumes, *summary.shape))
+        pixels = stream if fields["encoding"] == "raw" else gzip.GzipFile(fileobj=stream)
+        for first, index in product(range(0, summary.volumes, interleaved), range(depth)):
+            report("Reading slices", index, depth)
+            if len(block := pixels.read(size)) < size:
+                raise EOFError
+            for offset, stored in enumerate(np.frombuffer(block, dtype).reshape(-1, interleaved).T):
+                store.put((first + offset, index), real_values(stored.reshape(sides)))
+        # gzip checks its sum only on reaching the end.
+        pixels.read(1)
     plane = summary.geometry.likely_plane(summary.shape)
-    return Scan(tuple(Volume(voxels, summary.geometry, plane) for voxels in store.voxels), (location.path,))
+    return Scan(
+        tuple(Volume(voxels, summary.geometry, plane) for voxels in store.finished()), (location.path,)
+    )
+
+
+def _stored_type(fields: dict[str, Any]) -> np.dtype:
+    """NRRD names its types as C does."""
+    name = re.sub(r"^signed | int$|_t$| ", "", fields["type"].replace("unsigned ", "u"))
+    return np.dtype(_C_TYPES.get(name, name)).newbyteorder(">" if fields.get("endian") == "big" else "<")
 
 
 def tags(location: Location) -> dict[str, object]:
@@ -62,6 +84,9 @@ def _summary(fields: dict[str, Any]) -> Summary:
     if "data file" in fields or "datafile" in fields:
         raise UserError("keeps its pixels in another file; save it as one .nrrd")
     spatial = _spatial_axes(fields)
+    skips = any(fields.get(name) for name in ("line skip", "lineskip", "byte skip", "byteskip"))
+    if fields["encoding"] not in ("raw", "gzip", "gz") or skips or (np.diff(spatial) > 1).any():
+        raise UserError("is a kind of NRRD that cannot be read; save it with raw or gzip encoding")
     if len(spatial) not in (2, 3):
         raise UserError(f"is no image: it has {len(spatial)} axes in space")
     sizes = [int(size) for size in fields["sizes"]]

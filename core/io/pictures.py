@@ -108,7 +108,7 @@ def grey_pages(picture: Image.Image, stream: BinaryIO) -> np.ndarray:
         report("Reading slices", page, count)
         picture.seek(page)
         store.put((page,), _grey(picture, stream))
-    return store.voxels
+    return store.finished()
 
 
 def upright(picture: Image.Image) -> Image.Image:

@@ -1,5 +1,7 @@
 """From stored numbers to real-world values, in little more memory than the result takes."""
 
+import math
+
 import numpy as np
 
 from core.io.limits import check_size
@@ -56,17 +58,32 @@ class VoxelStore:
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         check_size(shape, 1)
+        self._shape = shape
         # Zeros cost no memory until they are written to.
-        self.voxels = np.zeros(shape, np.uint8)
-        self._filled: list[tuple[int, ...]] = []
+        self._slices = np.zeros((math.prod(shape[:-2]), *shape[-2:]), np.uint8)
+        self._filled: set[int] = set()
+        self._types: set[np.dtype] = set()
 
     def put(self, index: tuple[int, ...], values: np.ndarray) -> None:
-        needed = np.promote_types(self.voxels.dtype, values.dtype) if self._filled else values.dtype
-        if needed != self.voxels.dtype:
-            check_size(self.voxels.shape, needed.itemsize)
-            wider = np.zeros(self.voxels.shape, needed)
-            for filled in self._filled:
-                wider[filled] = self.voxels[filled]
-            self.voxels = wider
-        self.voxels[index] = values
-        self._filled.append(index)
+        if values.dtype not in self._types:
+            self._types.add(values.dtype)
+            self._widen(np.result_type(*self._types))
+        at = int(np.ravel_multi_index(index, self._shape[:-2]))
+        self._slices[at] = values
+        self._filled.add(at)
+
+    def finished(self) -> np.ndarray:
+        voxels = self._slices.reshape(self._shape)
+        del self._slices  # A later widening would free what this view shows.
+        return voxels
+
+    def _widen(self, dtype: np.dtype) -> None:
+        if dtype == self._slices.dtype:
+            return
+        check_size(self._shape, dtype.itemsize)
+        wider = np.zeros(self._slices.shape, dtype)
+        for at in sorted(self._filled, reverse=True):
+            wider[at] = self._slices[at]
+            # Giving back each slice once it is copied keeps the two arrays from ever being whole together.
+            self._slices.resize((at, *self._shape[-2:]), refcheck=False)
+        self._slices = wider

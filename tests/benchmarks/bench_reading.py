@@ -59,23 +59,24 @@ def simpleitk_nifti(data):
     return partial(SimpleITK.ReadImage, str(data / BRATS))
 
 
-def pictures(data):
-    return sorted((data / "cheng/images").iterdir())[:200]
+def our_cases(data):
+    from core.datasets.loading import load_sample
+    from core.datasets.opening import open_dataset
+
+    def load():
+        dataset = open_dataset([data / "cheng"])
+        for case in dataset.cases:
+            load_sample(case, dataset.reading, volumes_allowed=True)
+
+    return load
 
 
-def our_pictures(data):
-    from core.io.reading import read_scan
-
-    paths = pictures(data)
-    return lambda: [read_scan(path).volume.voxels.shape for path in paths]
-
-
-def pillow_pictures(data):
+def pillow_cases(data):
     import numpy as np
     from PIL import Image
 
-    paths = pictures(data)
-    return lambda: [np.asarray(Image.open(path).convert("L")).shape for path in paths]
+    paths = list(data.glob("cheng/*/*"))
+    return lambda: [np.asarray(Image.open(path)).shape for path in paths]
 
 
 ROWS = [
@@ -90,5 +91,5 @@ ROWS = [
         for side in (256, 512)
     ),
     Row("NIfTI, 240 × 240 × 155, gzip", our_nifti, simpleitk_nifti, "SimpleITK", 1, SIMPLEITK),
-    Row("200 JPEG slices of 512²", our_pictures, pillow_pictures, "Pillow alone", 0.9),
+    Row("Cheng's slices and masks, from its table", our_cases, pillow_cases, "Pillow, decoding alone", 0.8),
 ]

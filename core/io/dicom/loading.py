@@ -45,11 +45,11 @@ def read_stack(stack: Stack) -> Scan:
     plane = summary.geometry.plane_across(0)
     missing = frozenset(index for index in range(layout.depth) if (0, index) not in filled)
     return Scan(
-        tuple(Volume(voxels, summary.geometry, plane) for voxels in store.voxels),
+        tuple(Volume(voxels, summary.geometry, plane) for voxels in store.finished()),
         header=summary.header,
         missing=missing,
         problems=tuple(dict.fromkeys(problems)),
-        notes=_notes(stack, summary.volumes * layout.depth - len(filled)),
+        notes=_notes(stack, len(missing), summary.volumes * layout.depth - len(filled) - len(missing)),
         is_dicom=True,
     )
 
@@ -139,7 +139,7 @@ def _interpolated(
                 yield (below[0], index), slices[below if share < 0.5 else above]
 
 
-def _notes(stack: Stack, gaps: int) -> tuple[str, ...]:
+def _notes(stack: Stack, gaps: int, later_gaps: int) -> tuple[str, ...]:
     notes = []
     if not stack.layout.is_even:
         step = stack.summary.geometry.steps[0]
@@ -150,6 +150,8 @@ def _notes(stack: Stack, gaps: int) -> tuple[str, ...]:
             if gaps == 1
             else f"{gaps} slices are missing, and are left blank."
         )
+    if later_gaps:
+        notes.append(f"Not every position repeats: the later volumes lack {later_gaps} of their slices.")
     if not stack.summary.geometry.has_orientation and len(stack.slots) > 1:
         notes.append("The files give no positions, so the images follow their instance numbers.")
     return tuple(notes)

@@ -175,9 +175,12 @@ def _slots(frames: list[Frame], levels: list[int]) -> dict[tuple[int, int], Fram
         at_level[level].append(frame)
     volumes = max(map(len, at_level.values()))
     complete = sorted(level for level, repeats in at_level.items() if len(repeats) == volumes)
+    # Where few positions repeat, as when a slice was sent again or two slabs overlap, the rest are one volume.
+    is_timed = 2 * sum(len(repeats) > 1 for repeats in at_level.values()) >= len(at_level)
     slots = {}
     for level, repeats in sorted(at_level.items()):
-        times = range(volumes) if len(repeats) == volumes else _times_of(level, at_level, complete)
+        is_short = is_timed and len(repeats) < volumes
+        times = _times_of(level, at_level, complete) if is_short else range(len(repeats))
         slots |= {(time, level): frame for time, frame in zip(times, repeats, strict=True)}
     return dict(sorted(slots.items()))
 

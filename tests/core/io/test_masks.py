@@ -9,7 +9,8 @@ from pydicom import uid
 from core.base.errors import UserError
 from core.imaging.volume import Mask
 from core.io.masks import read_mask, write_mask
-from core.io.reading import read_scan
+from core.io.reading import read_scan, read_source
+from core.io.sources import find_sources
 from tests.core.io.made_files import (
     dicom_header,
     item,
@@ -105,6 +106,35 @@ def test_a_saved_mask_comes_back_and_only_a_seg_holds_identity(tmp_path, series,
     assert np.array_equal(read_mask(path, series).voxels, LABELS)
     with nibabel.openers.Opener(path) as stream:
         assert (b"Surname" in stream.read()) == (name == "m.dcm")
+
+
+@pytest.mark.filterwarnings("ignore:The string")
+@pytest.mark.parametrize(
+    "folder", ["brain-t1", "mosaic/sag", "enhanced-philips", "enhanced-siemens", "rtstruct/image"]
+)
+def test_a_seg_of_a_real_series_comes_back(data, tmp_path, folder):
+    scan = read_source(find_sources(data / "dicom" / folder).sources[0])
+    mask = Mask.empty_like(scan.volume)
+    mask.voxels[2:6, 3:10, 5:14] = LABELS
+    write_mask(tmp_path / "m.dcm", mask, scan)
+    assert np.array_equal(read_mask(tmp_path / "m.dcm", scan).voxels, mask.voxels)
+
+
+@pytest.mark.parametrize("name", ["m.png", "m.nii", "m.dcm"])
+@pytest.mark.parametrize(
+    "positions",
+    [
+        [(0, 0, 0), (0, 0, 2), (0, 0, 6)],
+        [(0, n, 2 * n) for n in range(4)],
+        [(0, 0, 0), (0, 0, 2), (0, 0, 5.5)],
+    ],
+    ids=["gap", "tilt", "uneven"],
+)
+def test_a_mask_comes_back_on_an_irregular_series(tmp_path, positions, name):
+    write_series(tmp_path / "series", ramp(len(positions), 7, 9), positions)
+    scan = read_scan(tmp_path / "series")
+    write_mask(tmp_path / name, Mask(LABELS, scan.volume.geometry), scan)
+    assert np.array_equal(read_mask(tmp_path / name, scan).voxels, LABELS)
 
 
 def test_highdicom_finds_our_seg_on_its_source_slices(tmp_path, series):

@@ -101,6 +101,22 @@ def test_an_absurd_size_is_refused(tmp_path):
         read_scan(tmp_path / "a.nii")
 
 
+def test_slices_of_growing_range_end_in_the_smallest_type_for_all(tmp_path):
+    values = np.ones((3, 3, 5), np.float32) * np.float32([0, -5, 40000, 7, 0.5])
+    voxels = read_scan(write_nifti(tmp_path / "a.nii", values)).volume.voxels
+    assert voxels.dtype == np.float32 and np.array_equal(voxels, values.T)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i2", "u2", "i4", "u4", "i8", "f4", "f8"])
+@pytest.mark.parametrize("axis", [0, 3])
+def test_nrrd_of_any_type_with_its_fourth_axis_first_or_last(tmp_path, dtype, axis):
+    values = ramp(2, 3, 4, 5, dtype=dtype)
+    fields = {"space": "LPS", "space directions": np.insert(np.eye(3), axis, np.nan, axis=0)}
+    nrrd.write(str(tmp_path / "a.nrrd"), values, fields | {"encoding": "raw" if axis else "gzip"})
+    volumes = [volume.voxels for volume in read_scan(tmp_path / "a.nrrd").volumes]
+    assert np.array_equal(volumes, np.moveaxis(values, axis, 3).T)
+
+
 def test_nrrd_agrees_with_nifti(tmp_path):
     fields = {"space": "RAS", "space directions": RAS[:3, :3].T, "space origin": RAS[:3, 3]}
     nrrd.write(str(tmp_path / "a.nrrd"), IJK, fields)

@@ -81,6 +81,13 @@ def test_repeated_positions_make_a_fourth_axis_even_with_one_lost(tmp_path):
     assert np.array_equal(scan.volumes[2].voxels, VOXELS + 2000)
 
 
+def test_one_slice_sent_again_leaves_the_first_volume_whole(tmp_path):
+    write_series(tmp_path, VOXELS)
+    write_series(tmp_path, VOXELS[4:], [(0, 0, 8)], name="again", InstanceNumber=6)
+    scan = read_scan(tmp_path)
+    assert np.array_equal(scan.volume.voxels, VOXELS) and not scan.missing
+
+
 def test_a_missing_slice_is_a_gap_and_moves_no_other(tmp_path):
     write_series(tmp_path, VOXELS)[3].unlink()
     scan = read_scan(tmp_path)
