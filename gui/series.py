@@ -28,7 +28,7 @@ class Series:
 
     @property
     def name(self) -> str:
-        return self.source.name if self.source else Path(self.case.name).name
+        return self.case.name if self.source else Path(self.case.name).name
 
     @property
     def key(self) -> tuple[Path, str]:

@@ -21,6 +21,7 @@ SCORE_PLOT_NAMES = (
 )
 _MOST_CLASSES_WITH_NUMBERS = 16
 _MOST_CLASSES_IN_A_LEGEND = 12
+_INCHES_FOR_A_LEGEND_INSIDE = 3.6
 _LINE_STYLES = ("-", "--", ":")
 
 
@@ -92,7 +93,10 @@ def _roc(scored: ScoredRun, level: Level, figure: "Figure", look: Look) -> None:
         auc = scored.scores[level].by_class[name]["auc"].value
         labels.append(f"{short(name, 18)}, AUC {metric_text('auc', auc)}")
     if 0 < len(lines) <= _MOST_CLASSES_IN_A_LEGEND:
-        axes.legend(lines, labels, loc="lower right")
+        if figure.get_figwidth() >= _INCHES_FOR_A_LEGEND_INSIDE:
+            axes.legend(lines, labels, loc="lower right")
+        else:
+            figure.legend(lines, labels, loc="outside lower center")
 
 
 def _calibration(scored: ScoredRun, level: Level, figure: "Figure", look: Look) -> None:

@@ -8,10 +8,11 @@ import msgspec
 import numpy as np
 
 import resources
-from core.base.archive import ArchiveFormat
+from core.base.archive import ArchiveFormat, Document
 from core.base.errors import UserError
 
 MODELS = resources.FOLDER / "models"
+NETWORKS = ("screening", "outline", "closeup")
 REINSTALL = "reinstall Cortexture to restore its bundled models"
 
 
@@ -22,28 +23,38 @@ class _Document(msgspec.Struct):
 _FORMAT = ArchiveFormat("network", 1, _Document)
 
 
-def network_path(name: str) -> Path:
+def bundled_path(name: str) -> Path:
     return MODELS / f"{name}.cxnet"
 
 
+def load_bundled(file_format: ArchiveFormat[Document], path: Path) -> tuple[Document, dict[str, np.ndarray]]:
+    try:
+        return file_format.load(path)
+    except UserError as error:
+        raise UserError(f"{error}; {REINSTALL}") from error
+
+
+def load_networks() -> None:
+    """Raises now for a missing or damaged file, so that it is not taken for a fault of some image."""
+    for name in NETWORKS:
+        _session(bundled_path(name))
+
+
 def save_network(name: str, graph: bytes, credit: str) -> None:
-    _FORMAT.save(network_path(name), _Document(credit), {"graph": np.frombuffer(graph, np.uint8)})
+    _FORMAT.save(bundled_path(name), _Document(credit), {"graph": np.frombuffer(graph, np.uint8)})
 
 
 def run_network(name: str, picture: np.ndarray) -> list[np.ndarray]:
     """Its outputs for one framed picture. Any number of threads may call this at once."""
     batch = np.ascontiguousarray(picture[None, None], np.float32)
-    return [output[0] for output in _session(network_path(name)).run(None, {"pictures": batch})]
+    return [output[0] for output in _session(bundled_path(name)).run(None, {"pictures": batch})]
 
 
 @cache
 def _session(path: Path) -> Any:
     import onnxruntime
 
-    try:
-        _, arrays = _FORMAT.load(path)
-    except UserError as error:
-        raise UserError(f"{error}; {REINSTALL}") from error
+    _, arrays = load_bundled(_FORMAT, path)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Our own pool spreads slices over the cores.

@@ -1,7 +1,6 @@
 """Binary morphology with discs, and connected regions."""
 
 import numpy as np
-from scipy import ndimage
 
 from core.base.kernels import kernel
 
@@ -31,22 +30,68 @@ def closed(region: np.ndarray, radius: float) -> np.ndarray:
 
 
 def fill_holes(region: np.ndarray) -> np.ndarray:
-    background, count = ndimage.label(~region)
-    enclosed = np.ones(count + 1, bool)
-    enclosed[background[[0, -1]]] = enclosed[background[:, [0, -1]]] = False
-    return region | enclosed.take(background)
+    border = np.ones(region.shape, bool)
+    border[1:-1, 1:-1] = False
+    return ~parts_touching(~region, border)
 
 
 def large_parts(region: np.ndarray, share: float = 1.0) -> np.ndarray:
-    """The connected parts with at least `share` of the largest one's area."""
-    parts, count = ndimage.label(region)
-    areas = np.bincount(parts[region], minlength=count + 1)
-    return (areas >= max(share * areas.max(), 1)).take(parts)
+    """The parts, joined at their sides, with at least `share` of the largest one's area."""
+    runs, areas = _parts(region, region)
+    return _painted(runs[areas >= share * areas.max(initial=0)], region.shape)
 
 
 def parts_touching(region: np.ndarray, seed: np.ndarray) -> np.ndarray:
-    parts, count = ndimage.label(region)
-    return (np.bincount(parts[region & seed], minlength=count + 1) > 0).take(parts)
+    runs, overlaps = _parts(region, seed)
+    return _painted(runs[overlaps > 0], region.shape)
+
+
+def _parts(region: np.ndarray, counted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The region's runs as (start, stop) in `_lined` order, and how much of `counted` each one's part holds.
+
+    A slice has a hundred times fewer runs than pixels, so this is far quicker than labelling the pixels.
+    """
+    flat = _lined(region)
+    runs = np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2) + 1
+    roots, counts = np.arange(len(runs)), np.zeros(len(runs))
+    _join(runs, region.shape[1] + 2, _lined(counted).view(np.uint8), roots, counts)
+    return runs, np.bincount(roots, counts)[roots]
+
+
+def _lined(region: np.ndarray) -> np.ndarray:
+    """Row after row, each between two empty pixels."""
+    lined = np.zeros((len(region), region.shape[1] + 2), bool)
+    lined[:, 1:-1] = region
+    return lined.ravel()
+
+
+def _painted(runs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    lengths = np.diff(np.concatenate([[0], runs.ravel(), [shape[0] * (shape[1] + 2)]]))
+    return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths).reshape(shape[0], -1)[:, 1:-1].copy()
+
+
+@kernel()
+def _join(runs: np.ndarray, width: int, counted: np.ndarray, roots: np.ndarray, counts: np.ndarray) -> None:
+    """Union-find over the runs that overlap from row to row. A part's root is its first run."""
+    above = 0
+    for run in range(len(runs)):
+        start, stop = runs[run, 0], runs[run, 1]
+        count = 0
+        for place in range(np.uint64(start), np.uint64(stop)):
+            count += counted[place]
+        counts[run] = count
+        while runs[above, 1] <= start - width:
+            above += 1
+        other, own = above, run
+        while runs[other, 0] < stop - width:
+            root = other
+            while roots[root] != root:
+                roots[root] = roots[roots[root]]
+                root = roots[root]
+            roots[max(root, own)] = min(root, own)
+            other, own = other + 1, min(root, own)
+    for run in range(len(runs)):
+        roots[run] = roots[roots[run]]
 
 
 @kernel()

@@ -11,6 +11,7 @@ _WAVELET = "db2"
 _LEVELS = 2
 _MEDIAN_OF_UNIT_NOISE = 0.6745
 _RUN = 1024
+_BELL_SIGMA = 0.204695
 
 
 class Denoised(NamedTuple):
@@ -31,14 +32,17 @@ def denoise(pixels: np.ndarray, spread: float = 2.0, tolerance: float = 0.06) ->
 def bilateral(pixels: np.ndarray, spread: float, grey_sigma: float) -> np.ndarray:
     """Over a disc of two `spread`s' radius, with the image mirrored at its edges. float32."""
     reach = max(round(2 * spread), 1)
-    padded = np.pad(pixels, reach, "reflect").astype(np.float32, order="C", copy=False)
-    down, right = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    gain = _BELL_SIGMA / grey_sigma
+    padded = np.multiply(np.pad(pixels, reach, "reflect"), gain, dtype=np.float32, order="C")
+    down, right = np.arange(reach + 1)[:, None], np.arange(-reach, reach + 1)
     steps, distances = down * padded.shape[1] + right, down**2 + right**2
     onward = (steps > 0) & (distances <= reach**2)
     nearness = np.exp(-distances[onward] / (2 * spread**2)).astype(np.float32)
-    filtered = np.empty_like(padded)
-    _bilateral(padded.ravel(), steps[onward], nearness, np.float32(1 / grey_sigma), filtered.ravel())
-    return np.ascontiguousarray(filtered[reach:-reach, reach:-reach])
+    moves = np.empty_like(padded)
+    _bilateral(padded.ravel(), steps[onward], nearness, np.empty((2, _RUN), np.float32), moves.ravel())
+    filtered = moves[reach:-reach, reach:-reach] / np.float32(gain)
+    filtered += pixels
+    return filtered
 
 
 def bayes_shrink(noisy: np.ndarray, levels: int = _LEVELS, noise: float | None = None) -> np.ndarray:
@@ -62,30 +66,30 @@ def bayes_shrink(noisy: np.ndarray, levels: int = _LEVELS, noise: float | None =
 
 @kernel(fastmath=True)
 def _bilateral(
-    flat: np.ndarray, steps: np.ndarray, nearness: np.ndarray, per_sigma: float, filtered: np.ndarray
+    flat: np.ndarray, steps: np.ndarray, nearness: np.ndarray, sums: np.ndarray, moves: np.ndarray
 ) -> None:
-    margin = steps[-1]
-    pulls, weights = np.empty(_RUN, np.float32), np.empty(_RUN, np.float32)
+    """How far each value moves toward its neighbours, which lie these steps before and after it."""
+    margin, pulls, weights = steps[-1], sums[0], sums[1]
     for start in range(margin, len(flat) - margin, _RUN):
-        own, out = flat[start : min(start + _RUN, len(flat) - margin)], filtered[start:]
+        own, out = flat[start : min(start + _RUN, len(flat) - margin)], moves[start:]
         for x in range(len(own)):
             pulls[x], weights[x] = 0, 1
         for pair in range(len(steps)):
             after, before, near = flat[start + steps[pair] :], flat[start - steps[pair] :], nearness[pair]
             for x in range(len(own)):
                 rise, fall = after[x] - own[x], before[x] - own[x]
-                of_rise, of_fall = _bell(rise * per_sigma), _bell(fall * per_sigma)
+                of_rise, of_fall = _bell(rise), _bell(fall)
                 pulls[x] += near * (of_rise * rise + of_fall * fall)
                 weights[x] += near * (of_rise + of_fall)
         for x in range(len(own)):
-            out[x] = own[x] + pulls[x] / weights[x]
+            out[x] = pulls[x] / weights[x]
 
 
 @kernel(fastmath=True, inline="always")
-def _bell(sigmas: float) -> float:
-    """exp(−x²/2) to 0.002, in steps that vectorise: a parabola for its eighth root, squared three times."""
-    square = min(sigmas * sigmas, np.float32(19))
-    root = np.float32(1) + square * (np.float32(-0.06203) + square * np.float32(0.00163))
+def _bell(gap: float) -> float:
+    """A Gaussian of sigma _BELL_SIGMA to 0.0006, in steps that vectorise. It ends at zero, four sigmas out."""
+    root = max(np.float32(0.74176144) - gap * gap, np.float32(0))
+    root = root * root + np.float32(0.45)
     root *= root
     root *= root
-    return root * root
+    return root * root - np.float32(0.45**8)

@@ -47,14 +47,12 @@ def fitted(shape: Shape, longest: int, spacing: tuple[float, ...] | None = None)
 
 def bounding_box(region: np.ndarray, margin: int = 0) -> tuple[slice, ...]:
     """The smallest box around a region, widened by `margin` as far as the image goes."""
-    box: list[slice] = []
-    for axis, side in enumerate(region.shape):
-        others = tuple(other for other in range(region.ndim) if other != axis)
-        occupied = region[tuple(box)].any(others).nonzero()[0]
-        if not len(occupied):
-            raise UserError("the mask is empty")
-        box.append(slice(max(int(occupied[0]) - margin, 0), min(int(occupied[-1]) + 1 + margin, side)))
-    return tuple(box)
+    occupied = region.any(tuple(range(1, region.ndim))).nonzero()[0]
+    if not len(occupied):
+        raise UserError("the mask is empty")
+    first, stop = int(occupied[0]), int(occupied[-1]) + 1
+    rest = bounding_box(region[first:stop].any(0), margin) if region.ndim > 1 else ()
+    return slice(max(first - margin, 0), min(stop + margin, len(region))), *rest
 
 
 @lru_cache(maxsize=256)

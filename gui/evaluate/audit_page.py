@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import Finding, findings, summary
+from core.evaluation.cohort import MAX_CLASSES
+from core.reports.methods import counted
 from gui.evaluate.controls import page, refill, show_left_out
 from gui.evaluate.copies_dialog import CopiesDialog
 from gui.evaluate.experiment import Experiment
@@ -45,14 +47,15 @@ class AuditPage(QStackedWidget):
     def _fill(self, audit: Audit) -> None:
         self.summary.setText(summary(audit))
         by_patient = audit.grouping.basis == "patients"
-        self.counts.fill(
-            ["Class", "Images", "Patients" if by_patient else "Groups"],
+        unit = "patient" if by_patient else "group"
+        rows = [
             [
-                [name, f"{count.images:,}", f"{count.patients if by_patient else count.groups:,}"]
-                for name, count in audit.classes.items()
-            ],
-        )
-        self.counts.setVisible(bool(audit.classes))
+                f"{name}\t{counted(count.images, 'image')}, {counted(count.patients if by_patient else count.groups, unit)}"
+            ]
+            for name, count in audit.classes.items()
+        ]
+        self.counts.fill(["Classes"], rows[:MAX_CLASSES])
+        self.counts.setVisible(bool(rows))
         self.cards = [self._card(audit, finding) for finding in findings(audit)]
         refill(self._list, self.cards)
 

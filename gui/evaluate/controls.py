@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from core.evaluation.run import Run
 from gui.state import State
 from gui.theme import THEME
-from gui.widgets.basics import Part, button, column, label, panel, row, scrolling, tip
+from gui.widgets.basics import ElidedLabel, Part, button, column, label, panel, row, scrolling, tip
 
 MARGIN = 12
 
@@ -140,7 +140,11 @@ class Figure(QWidget):
 
     def __init__(self, role: str = "title") -> None:
         super().__init__()
-        self.title, self.value, self.interval = label(role="small"), label(role=role), label(role="small")
+        self.title, self.value, self.interval = (
+            label(role="small"),
+            label(role=role),
+            ElidedLabel(role="small"),
+        )
         self.setLayout(column(self.title, None, self.value, self.interval, spacing=0))
 
     def say(self, title: str, value: str, interval: str = "") -> None:
@@ -152,10 +156,10 @@ class Figure(QWidget):
 class Dialog(QDialog):
     """It leaves the window usable, and is gone once closed."""
 
-    def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
+    def __init__(self, parent: QWidget, title: str, width: int, height: int) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.resize(THEME.scaled(width), height)
+        self.resize(QSize(THEME.scaled(width), THEME.scaled(height)).boundedTo(parent.window().size() * 0.9))
         self.finished.connect(self.deleteLater)
 
 

@@ -18,11 +18,11 @@ _PARTS = {"": "", "train": "training", "test": "test"}
 
 class CopiesDialog(Dialog):
     def __init__(self, parent: QWidget, state: State, cases: Sequence[Case], finding: Finding) -> None:
-        super().__init__(parent, "Copies", 1000, 600)
+        super().__init__(parent, "Copies", 1020, 580)
         self._state, self._cases, self._sets = state, cases, finding.copy_sets
         self.sets = QListWidget(uniformItemSizes=True, accessibleName="Sets of copies")
-        self.sets.addItems([_set_text(each) for each in self._sets])
-        self.sets.setFixedWidth(THEME.scaled(270))
+        self.sets.addItems([f"{number}. {_set_text(each)}" for number, each in enumerate(self._sets, 1)])
+        self.sets.setFixedWidth(THEME.scaled(300))
         self.images = OpeningList(state, tile=210)
         self.images.detail = self._detail
         foot = row(label("Click an image to open it in Read.", "small"), None, button("Close", self.accept))

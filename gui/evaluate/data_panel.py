@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from core.datasets.dataset import Dataset, Reading
 from core.datasets.headers import is_flat_picture
+from core.datasets.names import identity_key
 from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import findings
 from core.reports.methods import counted
@@ -20,7 +21,7 @@ from gui.widgets.basics import ElidedLabel, EmptyState, button, column, label, p
 from gui.widgets.settings_form import SettingsForm
 
 VOLUMES = {
-    "auto": "3D if possible, else largest lesion",
+    "auto": "Automatic: 3D if possible",
     "middle": "The middle slice",
     "largest": "The largest lesion's slice",
     "every": "Every slice with a lesion",
@@ -113,12 +114,12 @@ class DataPanel(QWidget):
     def _count_warnings(self) -> None:
         audit = self._experiment.audit.value
         count = sum(each.is_warning for each in findings(audit)) if isinstance(audit, Audit) else 0
-        self.warnings.setText(f"⚠ The audit has {counted(count, 'warning')}")
+        self.warnings.setText(f"⚠ Audit: {counted(count, 'warning')}")
         self.warnings.setVisible(count > 0)
 
 
 def _summary(dataset: Dataset) -> str:
-    patients = len({case.patient.casefold() for case in dataset.cases} - {""})
+    patients = len(set(map(identity_key, {case.patient for case in dataset.cases} - {""})))
     masks = sum(case.mask is not None for case in dataset.cases)
     parts = [
         counted(len(dataset.cases), "image"),

@@ -202,6 +202,7 @@ class Experiment(QObject):
             )
 
     def _start(self, work: Callable[[], Results]) -> None:
+        self.state.calm()
         self.state.jobs.start(work, self.show, title="Evaluating", lane=_WORKING)
 
     def _take_dataset(self) -> None:

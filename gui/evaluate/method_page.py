@@ -28,9 +28,8 @@ class MethodPage(QWidget):
         self.classifier = StepEditor(CLASSIFIERS)
         self._ticks = column(spacing=4)
         self._table = panel(column(label("Columns of the table", "muted"), self._ticks, spacing=4), "plain")
-        top = row(
-            self.recipes, menu_button("File", {"Load…": filing.load_recipe, "Save…": filing.save_recipe})
-        )
+        self.file = menu_button("File", {"Load…": filing.load_recipe, "Save…": filing.save_recipe})
+        top = row(self.recipes, self.file)
         top.setStretch(0, 1)
         parts = (
             column(top, self.description, spacing=6),

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class PublicDataDialog(Dialog):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Get public data", 560)
+        super().__init__(window, "Get public data", 600, 270)
         self._window = window
         self._folder = download.default_parent()
         self.place = label(role="muted", wrap=True)

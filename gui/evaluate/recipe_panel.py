@@ -28,7 +28,9 @@ class RecipePanel(QWidget):
         self.run = button(
             "Run", lambda: experiment.cancel() if experiment.busy.value else run(False), "primary"
         )
-        self.beside = button("Run beside the paper's protocol", lambda: run(True))
+        self.beside = button("Beside the paper's protocol", lambda: run(True))
+        self.run.setToolTip("Ctrl+R")
+        self.beside.setToolTip("Run both protocols, and show them side by side (Ctrl+Shift+R)")
         footer = panel(column(self.summary, self.run, self.beside, margin=MARGIN, spacing=6), "plain")
         tabs = column(self.tabs)
         tabs.setContentsMargins(0, 0, 0, 1)

@@ -94,9 +94,9 @@ class ResultsPanel(QWidget):
         self.heading, self.source = ProtocolLine(), label(role="small", wrap=True)
         self.notes = label(role="warning", wrap=True)
         self.left_out = button("", self._list_left_out)
-        restore = button("Restore its settings", self._restore)
+        self.restore = button("Restore this run's", self._restore)
         self.stale = panel(
-            row(label("The settings have changed since this run.", "warning"), restore, None), "plain"
+            row(label("The data or settings have changed.", "warning"), self.restore, None), "plain"
         )
         top = row(self.runs, self.level, self.left_out, self.export)
         top.setStretch(0, 1)

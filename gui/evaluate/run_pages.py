@@ -40,9 +40,9 @@ class MatrixPage(QWidget):
         self.rates.setToolTip("Each cell as a share of its row")
         self.cell = label(role="strong", wrap=True)
         self.cases = PredictionList(state)
-        save = save_button(filing, lambda: confusion_plot(*self._shown))
+        self.save = save_button(filing, lambda: confusion_plot(*self._shown))
         left = page(
-            self.matrix, row(self.rates, None, save), self.classes, self.caption, margin=0, spacing=10
+            self.matrix, row(self.rates, None, self.save), self.classes, self.caption, margin=0, spacing=10
         )
         body = row(left, column(self.cell, self.cases, spacing=4), spacing=16)
         body.setStretch(0, 5)

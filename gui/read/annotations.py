@@ -64,7 +64,10 @@ def corner_texts(pane: "ReadPane", is_roomy: bool) -> dict[Qt.AlignmentFlag, Lin
         is_compared = desk.display.mode.value == "compare"
         if is_roomy or is_compared:
             name = desk.library.title(study.series) if study.series else ""
-            patient, date = (desk.state.name_for(text, "") for text in (header.patient, header.date))
+            patient, date = (
+                desk.state.name_for(text, "")
+                for text in (header.patient and f"ID {header.patient}", header.date)
+            )
             who += [(text, QUIET_INK) for text in (patient, name, date) if text and not pane.is_anonymous]
         if study.partial:
             where.append(("Loading…", WARNING_INK))

@@ -1,6 +1,7 @@
 """What the paths that the user gave hold. All of it runs in jobs."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -58,11 +59,14 @@ def find_series(paths: Sequence[Path]) -> tuple[list[Series], list[str]]:
     shared = list(takewhile(lambda folders: len(set(folders)) == 1, levels))
     pairs, _ = pair_masks([_entry(source, len(shared)) for source in found.sources])
     masks = set(pairs.values())
+    namesakes = Counter(source.name for source in found.sources)
     listed = []
     for place, source in enumerate(found.sources):
         if place not in masks:
             mask = found.sources[pairs[place]].path if place in pairs else None
-            case = Case(source.name, source.path, mask, series=source.series)
+            folders = source.path.absolute().parent.parts[len(shared) :] if namesakes[source.name] > 1 else ()
+            name = source.name if source.format is Format.DICOM else "/".join([*folders[-2:], source.name])
+            case = Case(name, source.path, mask, series=source.series)
             listed.append(Series(case, source, tuple(found.masks)))
     if len(listed) == 1 and found.masks and not listed[0].case.mask:
         listed = [Series(replace(listed[0].case, mask=found.masks[0]), listed[0].source)]
@@ -82,9 +86,8 @@ def restored_series(images: Sequence[Marked]) -> list[Series]:
     listed = []
     for marked in images:
         source = sources.get((marked.case.image, marked.case.series))
-        case = replace(marked.case, name=source.name) if source else marked.case
         work = Work(marked.mask, marked.rulers) if marked.position else None
-        listed.append(Series(case, source, work=work, position=marked.position))
+        listed.append(Series(marked.case, source, work=work, position=marked.position))
     return listed
 
 

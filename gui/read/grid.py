@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QPoint, QRect, QTimer, Signal
 from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.imaging.geometry import Plane
 from core.imaging.measuring import Point
@@ -43,6 +43,7 @@ class PaneGrid(QWidget):
         self._ahead = QTimer(self, singleShot=True, interval=_AHEAD_MS)
         self._ahead.timeout.connect(self._work_ahead)
         self.setMinimumSize(260, 200)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.renderer.ready.connect(self._show_results)
         display, tools = desk.display, desk.tools
         display.rearranged.connect(self._rearrange)
@@ -203,7 +204,7 @@ class PaneGrid(QWidget):
             parts.append(f"x {column}  y {row}")
             if pane.image and pane.image.geometry.has_orientation and pane.image.geometry.has_spacing:
                 parts.append(wording.patient_position(pane.image.geometry.to_patient([0, row, column])))
-            parts += [f"{each.caption} {reading}" for each in self.panes if (reading := each.reading())]
+            parts += [f"{each.caption} = {reading}" for each in self.panes if (reading := each.reading())]
         if self.isVisible():
             self.read_out.emit("   ·   ".join(parts))
 
@@ -219,6 +220,8 @@ class PaneGrid(QWidget):
         desk, (main, compared) = self.desk, self.desk.library.studies
         had_focus = any(pane.hasFocus() for pane in self.panes)
         desk.tools.drop()
+        for pane in self.panes:
+            pane.blockSignals(True)
         for pane in self.panes:
             pane.hide()
             pane.deleteLater()

@@ -30,7 +30,7 @@ class SliceSlider(QSlider):
         if not self.maximum():
             return
         step = (self.width() - _HANDLE) / self.maximum()
-        width = min(max(step, 2), 12)
+        width = max(step, 2)
         with QPainter(self) as painter:
             for places, top, colour in (
                 (self.lesion, self.height() - 2, label_colour(1)),
@@ -59,7 +59,7 @@ class Navigator(QWidget):
         desk.follow(self._refresh)
         for sizes in desk.sizes.values():
             sizes.changed.connect(self._mark)
-        self._refresh()
+        self.hide()
 
     def _refresh(self) -> None:
         study = self._desk.study
@@ -75,6 +75,7 @@ class Navigator(QWidget):
             text.setText(f"{noun} {place + 1} / {count}")
         for part in (self.volumes, self.volume_text):
             part.setVisible(volumes > 1)
+        self.setVisible(depth > 1 or volumes > 1 or study.partial)
         self._mark()
 
     def _mark(self) -> None:

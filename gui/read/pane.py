@@ -162,7 +162,7 @@ class ReadPane(ImagePane):
         return self._is_keyed or super().marks_cursor()
 
     def histogram_area(self) -> QRectF:
-        height = min(THEME.scaled(64), self.height() // 4) if self.desk.display.histograms.value else 0
+        height = min(THEME.scaled(64), self.height() // 5) if self.desk.display.histograms.value else 0
         return QRectF(0, self.height() - height, self.width(), height)
 
     def image_area(self) -> QRectF:

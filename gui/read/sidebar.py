@@ -28,14 +28,14 @@ class Sidebar(QWidget):
         self.cases.setAccessibleName("Cases")
         self.tabs = QTabWidget()
         self.tabs.addTab(self.series, "Series")
-        self.tabs.addTab(self.cases, "Cases")
         self.about = label(role="small", wrap=True)
         self.evaluate = button(
             "Evaluate", lambda: window.show_workspace("Evaluate", then=lambda shown: shown.run()), "primary"
         )
         self.evaluate.setToolTip("Score a recipe on this data set, and show its confusion matrix")
         self._footer = panel(column(self.about, self.evaluate, margin=10, spacing=6))
-        styled(self, "panel").setLayout(column(self.tabs, self._footer, spacing=0))
+        self.tabs.addTab(panel(column(self.cases, self._footer, spacing=0)), "Cases")
+        styled(self, "panel").setLayout(column(self.tabs))
         self.setMinimumWidth(150)
         self.series.chosen.connect(lambda series: desk.library.show(series, desk.loader))
         self.cases.chosen.connect(lambda case: desk.library.show(desk.library.series_of(case), desk.loader))
@@ -47,7 +47,7 @@ class Sidebar(QWidget):
 
     def step(self, rows: int) -> None:
         """Open the next or previous one of the list on show."""
-        shown = self.cases if self.tabs.currentWidget() is self.cases else self.series
+        shown = self.cases if self.tabs.currentIndex() else self.series
         if 0 <= (row := shown.currentIndex().row() + rows) < len(shown.items):
             shown.select(row)
             shown.chosen.emit(shown.items[row])
@@ -59,18 +59,18 @@ class Sidebar(QWidget):
             details.append(f"{slices} slices" if slices > 1 else f"{source.shape[2]} × {source.shape[1]}")
             details[-1] += f" × {source.summary.volumes}" if source.summary.volumes > 1 else ""
             details.append(self._desk.state.name_for(source.header.date, ""))
-        return self._desk.library.title(series), " · ".join(filter(None, details))
+        return self._desk.library.title(series), "\n".join(filter(None, details))
 
     def _list_series(self) -> None:
         self.series.set_items(self._desk.library.listed.value)
-        self.tabs.setCurrentWidget(self.series)
+        self.tabs.setCurrentIndex(0)
 
     def _list_cases(self) -> None:
         dataset = self._desk.state.dataset.value
         self.cases.set_items(dataset.cases if dataset else ())
         self._footer.setVisible(dataset is not None)
         if dataset and all(series.case == SAMPLE for series in self._desk.library.listed.value):
-            self.tabs.setCurrentWidget(self.cases)
+            self.tabs.setCurrentIndex(1)
         self._rewrite()
 
     def _rewrite(self) -> None:
@@ -89,7 +89,7 @@ class Sidebar(QWidget):
             row = next((row for row, each in enumerate(shown.items) if each is item), -1)
             shown.select(row)
             if row >= 0 and study.case != SAMPLE:
-                self.tabs.setCurrentWidget(shown)
+                self.tabs.setCurrentIndex(int(shown is self.cases))
 
 
 def _series_thumbnail(series: Series, side: int) -> QImage:

@@ -26,7 +26,7 @@ class Toolbar(QToolBar):
         self.preset.addItems(list(LAYOUTS))
         self.preset.setMaxVisibleItems(len(LAYOUTS))
         self.preset.textActivated.connect(lambda name: desk.display.set_views(LAYOUTS[name]))
-        self.plane = QComboBox(toolTip="Plane", accessibleName="Plane")
+        self.plane = QComboBox(placeholderText="Plane", toolTip="Plane", accessibleName="Plane")
         self.plane.addItems([plane.capitalize() for plane in Plane])
         self.plane.activated.connect(lambda place: desk.study.move(desk.study.voxel, list(Plane)[place]))
         window = QToolButton(toolTip="Window presets (1 to 9)", accessibleName="Window presets")
@@ -42,7 +42,7 @@ class Toolbar(QToolBar):
         self.tolerance.setValue(round(tools.tolerance.value * 100))
         self.hint = ElidedLabel(role="small")
         self.hint.setContentsMargins(8, 0, 0, 0)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         groups: list[list[Any]] = [
             [self.preset, "grid", "planes", "compare", self.plane],
             ["fit", window, "histogram", "mask", "fill"],

@@ -77,7 +77,7 @@ class Measuring(Gesture):
     is_held = True
 
     def begin(self, point: Point) -> None:
-        self.start: Point = point
+        self.start = self.last = self._on_image(point)
         self.taken: Ruler | None = None
         for ruler, ends in rulers_on(self.pane):
             for near, far in (ends, ends[::-1]):
@@ -85,7 +85,11 @@ class Measuring(Gesture):
                     self.taken, self.start, self.last = ruler, far, near
 
     def drag(self, point: Point) -> None:
-        self.last = point
+        self.last = self._on_image(point)
+
+    def _on_image(self, point: Point) -> Point:
+        row, column = np.clip(point, -0.5, np.array(self.image.pixels.shape) - 0.5).tolist()
+        return row, column
 
     @property
     def ruler(self) -> Ruler:

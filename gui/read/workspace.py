@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
@@ -60,6 +61,7 @@ class ReadWorkspace(QWidget):
         self._state.case_requested.connect(self._show_case)
         self._state.study.opened.connect(self._opened)
         self.display.mode.changed.connect(self._mode_changed)
+        self._state.jobs.changed.connect(self._choose_centre, Qt.ConnectionType.QueuedConnection)
         window.started.connect(self._load_panels)
 
     def _lay_out(self) -> None:
@@ -69,9 +71,11 @@ class ReadWorkspace(QWidget):
             button("Open files…", self.choose_files, "primary"),
             button("Open a folder…", self.choose_folder),
         )
+        self._waiting = EmptyState("Opening…")
         self._centre = QStackedWidget()
-        self._centre.addWidget(self._empty)
+        self._centre.addWidget(self._waiting)
         self._centre.addWidget(panel(column(self.grid, self.navigator, spacing=0), "plain"))
+        self._centre.addWidget(self._empty)
         right = panel(column(self.tabs))
         right.setMinimumWidth(240)
         parts = (self.sidebar, 200), (self._centre, 0), (right, 310)
@@ -172,10 +176,18 @@ class ReadWorkspace(QWidget):
         self.show_series(self.library.series_of(case))
         self._window.show_workspace("Read")
 
+    def _choose_centre(self) -> None:
+        jobs = self._state.jobs
+        if self._state.study.scan:
+            self._centre.setCurrentIndex(1)
+        else:
+            is_opening = jobs.busy("open") or jobs.busy(self.library.main)
+            self._centre.setCurrentWidget(self._waiting if is_opening else self._empty)
+
     def _opened(self) -> None:
         study, mode = self._state.study, self.display.mode
-        was_empty = self._centre.currentWidget() is self._empty
-        self._centre.setCurrentIndex(int(study.scan is not None))
+        was_empty = self._centre.currentIndex() != 1
+        self._choose_centre()
         if mode.value == "planes" and study.whole and not study.is_volume:
             mode.set("views")
         if mode.value == "compare" and was_empty:

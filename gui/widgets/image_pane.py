@@ -233,8 +233,6 @@ class ImagePane(QWidget):
             painter.drawImage(drawn[1], drawn[0])
 
     def _paint_marks(self, painter: QPainter, area: QRectF, picture: Picture) -> None:
-        if self.image and self.show_letters and (letters := self.image.geometry.letters):
-            marks.edge_letters(painter, area, letters)
         if self.image and self.show_scale:
             marks.scale_bar(painter, area, self.magnification(), "mm" if self.image.spacing else "px")
         if picture.note:
@@ -245,6 +243,8 @@ class ImagePane(QWidget):
             marks.line(painter, [QLineF(at + way * 3, at + way * 8) for way in ways], marks.ACCENT_INK)
         for decorate in self.decorations:
             decorate(painter)
+        if self.image and self.show_letters and (letters := self.image.geometry.letters):
+            marks.edge_letters(painter, area, letters)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turned = event.angleDelta().y()

@@ -30,7 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class ThumbnailList(QListView):
-    """`describe(item, row)` gives a title and a second line. `load(item, side)` runs in a job."""
+    """`describe(item, row)` gives a title and a line or two below it. `load(item, side)` runs in a job."""
 
     chosen = Signal(object)
     """The item that was clicked, or entered with the keyboard."""
@@ -150,16 +150,16 @@ class _Painter(QStyledItemDelegate):
             painter.drawRect(cell.adjusted(0, 0, -1, -1))
         frame = QRect(cell.left() + _PAD, cell.top() + _PAD, view.side, view.side)
         self._paint_thumbnail(painter, frame, view.thumbnail(row))
-        height = THEME.scaled(16)
+        title, detail = view.describe(view.items[row], row)
+        lines, height = [title, *detail.splitlines()[: 1 if view.tiles else 2]], THEME.scaled(16)
         if view.tiles:
             text = QRect(frame.left(), frame.bottom() + 3, frame.width(), height)
         else:
-            text = QRect(
-                frame.right() + 9, frame.center().y() - height, cell.right() - frame.right() - 13, height
-            )
+            top = frame.center().y() - height * len(lines) // 2
+            text = QRect(frame.right() + 9, top, cell.right() - frame.right() - 13, height)
         font = painter.font()
-        lines = view.describe(view.items[row], row)
-        for words, colour, size in zip(lines, (colours.text, colours.muted), (12, 11), strict=True):
+        for place, words in enumerate(lines):
+            colour, size = (colours.muted, 11) if place else (colours.text, 12)
             font.setPixelSize(THEME.scaled(size))
             painter.setFont(font)
             painter.setPen(QColor(colour))

@@ -1,14 +1,14 @@
 """Framed training slices, and the random changes that stand in for other patients and scanners."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from corpus import CLASSES, Item
+from corpus import Item
 from scipy import ndimage
 from torch.nn import functional
 
+from core.opinion.type_model import CLASSES
 from core.segmentation.network_frame import BRIGHTEST, find_frame
 
 STORED = 224
@@ -80,10 +80,10 @@ def uniform(count: int, low: float, high: float) -> torch.Tensor:
     return torch.empty(count).uniform_(low, high)
 
 
-def warp_grid(zoom: torch.Tensor, turns: torch.Tensor, side: int) -> torch.Tensor:
-    """Sampling grids: quarter turns, a tilt, a mirror, a stretch, a shift and a smooth bend."""
+def warp_grid(zoom: torch.Tensor, side: int) -> torch.Tensor:
+    """Sampling grids: a tilt, a mirror, a stretch, a shift and a smooth bend."""
     count = len(zoom)
-    angle = turns * math.pi / 2 + torch.randn(count) * 0.17
+    angle = torch.randn(count) * 0.17
     across = uniform(count, -0.12, 0.12).exp() / zoom * (torch.randint(2, (count,)) * 2 - 1)
     down = uniform(count, -0.12, 0.12).exp() / zoom
     shift = torch.randn(2, count) * 0.05

@@ -9,9 +9,13 @@ import numpy as np
 from PIL import Image
 from scipy.sparse.csgraph import connected_components
 
+from core.opinion.type_model import CLASSES
 from core.segmentation.network_frame import find_frame
 
-CLASSES = ("glioma", "meningioma", "pituitary")
+CREDIT = (
+    "Trained on Jun Cheng's brain tumor dataset (figshare 1512427, CC BY 4.0) and on the no_tumor images of "
+    "Brain Tumor Classification (MRI) by Sartaj Bhuvaji and others (MIT)."
+)
 # Of every twenty groups in digest order, three are for the final figures alone and two for tuning.
 _PARTS = {0: "test", 7: "test", 14: "test", 3: "validation", 11: "validation"}
 _COPY_CORRELATION = 0.95

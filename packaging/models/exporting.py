@@ -1,22 +1,18 @@
-"""From a training checkpoint to the file that the program loads."""
+"""From a trained network to the file that the program loads."""
 
-from pathlib import Path
+import copy
 
 import torch
+from corpus import CREDIT
 from torch import nn
 
 from core.segmentation.network_files import save_network
 
-CREDIT = (
-    "Trained on Jun Cheng's brain tumor dataset (figshare 1512427, CC BY 4.0) and on the no_tumor images of "
-    "Brain Tumor Classification (MRI) by Sartaj Bhuvaji and others (MIT)."
-)
 
-
-def export(name: str, network: nn.Module, checkpoint: Path, side: int) -> None:
-    network.load_state_dict(torch.load(checkpoint, weights_only=True))
+def export(name: str, network: nn.Module, side: int) -> None:
     example = (torch.zeros(1, 1, side, side),)
-    program = torch.onnx.export(network.eval(), example, input_names=["pictures"], verbose=False)
+    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format).eval()
+    program = torch.onnx.export(network, example, input_names=["pictures"], verbose=False)
     model = program.model_proto
     # The exporter notes the source file and line of every node.
     graph = model.graph

@@ -1,7 +1,7 @@
 """Trains the network that outlines a lesion and guesses its type."""
 
-import argparse
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,15 +18,18 @@ from augmenting import (
     uniform,
     warp_grid,
 )
-from corpus import CLASSES, tumour_free_images, tumour_slices
+from corpus import Item, tumour_free_images, tumour_slices
 from fitting import Residual, convolution, fast_arithmetic, fit
 from torch import nn
 from torch.nn import functional
 
+from core.opinion.type_model import CLASSES
 from core.segmentation.network_frame import SIDE
 
 BATCH = 24
 WIDTHS = (32, 64, 128, 160)
+Batch = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
+"""Pictures, their lesions at half the size, and their classes."""
 
 
 class OutlineNetwork(nn.Module):
@@ -67,12 +70,7 @@ class Batches:
         self.random = np.random.default_rng(0)
         items = [item for item in tumour_slices(data) if item.part == "train"]
         self.tumours = [frame_item(item) for item in items]
-        # Patients with many slices must not drown the others, and gliomas are the hard outlines.
-        slices = Counter(item.group for item in items)
-        weights = np.array(
-            [slices[item.group] ** -0.4 * (1.4 if item.label == "glioma" else 1) for item in items]
-        )
-        self.weights = weights / weights.sum()
+        self.weights = draw_weights(items)
         self.mirrored = [side for one in self.tumours if (side := healthy_side(one))]
         distinct = {item.group: item for item in tumour_free_images(data) if item.part == "train"}
         self.free = [frame_item(item) for item in distinct.values()]
@@ -90,20 +88,32 @@ class Batches:
             return grafted(host, donor, self.random)
         return host
 
-    def draw(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def draw(self) -> Batch:
         strip = self.random.random(BATCH) < 0.15
         chosen = [stripped(self.one(), self.random) if bare else self.one() for bare in strip]
         zoom = uniform(BATCH, -0.2, 0.25).exp() * torch.from_numpy(np.where(strip, 1.15, 1)).float()
-        # Slices are turned upright before they reach this network.
-        grid = warp_grid(zoom, torch.zeros(BATCH), SIDE)
-        pictures = torch.from_numpy(np.stack([one.picture for one in chosen]))[:, None]
-        lesions = torch.from_numpy(np.stack([one.lesion for one in chosen]))[:, None]
-        half_grid = (grid[:, ::2, ::2] + grid[:, 1::2, 1::2]) / 2
-        return (
-            rescanned(functional.grid_sample(pictures, grid, align_corners=False)),
-            functional.grid_sample(lesions, half_grid, align_corners=False),
-            torch.tensor([one.kind for one in chosen]),
-        )
+        return as_batch(chosen, zoom, SIDE)
+
+
+def draw_weights(items: list[Item]) -> np.ndarray:
+    """Patients with many slices must not drown the others, and gliomas are the hard outlines."""
+    slices = Counter(item.group for item in items)
+    weights = np.array(
+        [slices[item.group] ** -0.4 * (1.4 if item.label == "glioma" else 1) for item in items]
+    )
+    return weights / weights.sum()
+
+
+def as_batch(chosen: list[Framed], zoom: torch.Tensor, side: int) -> Batch:
+    grid = warp_grid(zoom, side)
+    pictures = torch.from_numpy(np.stack([one.picture for one in chosen]))[:, None]
+    lesions = torch.from_numpy(np.stack([one.lesion for one in chosen]))[:, None]
+    half_grid = (grid[:, ::2, ::2] + grid[:, 1::2, 1::2]) / 2
+    return (
+        rescanned(functional.grid_sample(pictures, grid, align_corners=False)),
+        functional.grid_sample(lesions, half_grid, align_corners=False),
+        torch.tensor([one.kind for one in chosen]),
+    )
 
 
 def outline_loss(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
@@ -114,8 +124,8 @@ def outline_loss(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
     return 4 * functional.binary_cross_entropy_with_logits(logits, truth) + 1 - dice.mean()
 
 
-def batch_loss(network: nn.Module, batches: Batches) -> torch.Tensor:
-    pictures, lesions, kinds = batches.draw()
+def batch_loss(network: nn.Module, batch: Batch) -> torch.Tensor:
+    pictures, lesions, kinds = batch
     with fast_arithmetic():
         fine, coarse = network(pictures)
     fine, coarse = fine.float(), coarse.float()
@@ -126,10 +136,10 @@ def batch_loss(network: nn.Module, batches: Batches) -> torch.Tensor:
 
 
 @torch.no_grad()
-def validation_scores(network: nn.Module, slices: list[Framed]) -> str:
+def validation_scores(network: nn.Module, slices: list[Framed], side: int) -> str:
     dice, right = [], []
     for one in slices:
-        picture = functional.interpolate(torch.tensor(one.picture)[None, None], SIDE, mode="bilinear")
+        picture = functional.interpolate(torch.tensor(one.picture)[None, None], side, mode="bilinear")
         fine, coarse = network(picture)
         found = functional.interpolate(fine, len(one.lesion), mode="bilinear")[0, 0].numpy() > 0
         dice.append(2 * (found * one.lesion).sum() / (found.sum() + one.lesion.sum()))
@@ -139,19 +149,8 @@ def validation_scores(network: nn.Module, slices: list[Framed]) -> str:
     return f"Dice {np.mean(dice):.3f} ({', '.join(by_class)}), type {np.mean(right):.3f}"
 
 
-def train(data: Path, checkpoint: Path, minutes: float) -> None:
-    torch.manual_seed(0)
+def train(network: nn.Module, data: Path, minutes: float) -> Iterator[tuple[nn.Module, str]]:
     batches = Batches(data)
     validation = [frame_item(item) for item in tumour_slices(data) if item.part == "validation"]
-    network = OutlineNetwork()
-    for average, progress in fit(network, lambda: batch_loss(network, batches), minutes, reports=16):
-        torch.save(average.state_dict(), checkpoint)
-        print(f"outline: {progress}; validation {validation_scores(average, validation)}", flush=True)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--minutes", type=float, default=80)
-    train(**vars(parser.parse_args()))
+    for average, progress in fit(network, lambda: batch_loss(network, batches.draw()), minutes, reports=16):
+        yield average, f"{progress}; validation {validation_scores(average, validation, SIDE)}"

@@ -1,8 +1,8 @@
 """Trains the network that says what kind of image it sees, and which way is up."""
 
-import argparse
 import csv
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -102,7 +102,7 @@ class Batches:
         ]
         zoom = uniform(BATCH, -0.2, 0.15).exp() * torch.from_numpy(np.where(strip, 1.18, 1)).float()
         pictures = torch.from_numpy(np.stack([one.picture for one in chosen]))[:, None]
-        grid = warp_grid(zoom, torch.zeros(BATCH), SCREENING_SIDE)
+        grid = warp_grid(zoom, SCREENING_SIDE)
         pictures = rescanned(functional.grid_sample(pictures, grid, align_corners=False))
         turns = self.random.integers(4, size=BATCH)
         turned = [picture.rot90(int(turn), (1, 2)) for picture, turn in zip(pictures, turns, strict=True)]
@@ -137,20 +137,9 @@ def validation_scores(network: nn.Module, images: dict[ImageKind, list[Framed]])
     return ", ".join(scores)
 
 
-def train(data: Path, checkpoint: Path, minutes: float) -> None:
-    torch.manual_seed(0)
+def train(network: nn.Module, data: Path, minutes: float) -> Iterator[tuple[nn.Module, str]]:
     batches = Batches(data)
     validation, tumours = images_by_kind(data, "validation")
     validation[ImageKind.CONTRAST_T1] += tumours
-    network = ScreeningNetwork()
     for average, progress in fit(network, lambda: batch_loss(network, batches), minutes, reports=4):
-        torch.save(average.state_dict(), checkpoint)
-        print(f"screening: {progress}; validation {validation_scores(average, validation)}", flush=True)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--minutes", type=float, default=16)
-    train(**vars(parser.parse_args()))
+        yield average, f"{progress}; validation {validation_scores(average, validation)}"

@@ -27,13 +27,13 @@ def command(name, options, data):
     return run
 
 
-def decoding(data):
-    """Images and masks to arrays, on one thread, with nothing to start up."""
+def decoding(kinds, data):
+    """The files that the command needs, to arrays, on one thread, with nothing to start up."""
     import numpy as np
     from PIL import Image
 
     with (data / "cheng" / "labels.csv").open() as table:
-        paths = [data / "cheng" / row[kind] for row in csv.DictReader(table) for kind in ("image", "mask")]
+        paths = [data / "cheng" / row[kind] for row in csv.DictReader(table) for kind in kinds]
 
     def decode():
         for path in paths:
@@ -47,13 +47,13 @@ ROWS = [
     Row(
         f"`{name} {' '.join(options[:2])}` on 2,452 slices",
         partial(command, name, options),
-        decoding,
-        "only decoding the files",
+        partial(decoding, kinds),
+        f"only decoding the {'s and '.join(kinds)}s",
         target=1 / within,
         threads=2,
     )
-    for name, options, within in (
-        ("features", ("--set", "radiomics", "-o", "features.csv"), 2),
-        ("evaluate", ("--recipe", "pfp-hog"), 6),
+    for name, options, kinds, within in (
+        ("features", ("--set", "radiomics", "-o", "features.csv"), ("image", "mask"), 2),
+        ("evaluate", ("--recipe", "pfp-hog"), ("image",), 6),
     )
 ]

@@ -22,7 +22,8 @@ WEKA_NAMES = {
     "optimized-forest": None,
     "rotation-forest": "meta.RotationForest",
     "c45": "trees.J48",
-    "mlp": "functions.MultilayerPerceptron",
+    # A tenth of the usual epochs on both sides, to keep Weka's to minutes.
+    "mlp:epochs=50": "functions.MultilayerPerceptron -N 50",
     "mlp-quasi-newton": None,
     "simple-logistic": "functions.SimpleLogistic",
     "smo": "functions.SMO",
@@ -91,7 +92,7 @@ def main(data, *names):
     print(f"{len(y)} slices of {len(set(patients))} patients\n")
     print("| Classifier | Ours | Weka's | Its score | Difference |\n|---|---|---|---|---|")
     for name in names or WEKA_NAMES:
-        learner = Learner(CLASSIFIERS[name]())
+        learner = Learner(CLASSIFIERS.from_text(name))
         # Weka knows no patients, so neither side's inner folds do.
         ours = sum((learner.fit(X[~held], y[~held]).predict(X[held]) == y[held]).sum() for held in held_out)
         cells = ["not in this Weka", "", ""]

@@ -10,7 +10,9 @@ from core.base.progress import checkpoint
 from core.features.matrices.levels import GreyLevels
 
 # Neighbours are summed for this many voxels at a time, so that the sums stay in the processor's cache.
-_STRETCH = 1024
+_STRETCH = np.uint64(1024)
+# A stretch also ends before this many places outside the region.
+_GAP = np.uint64(32)
 # One number holds three sums over up to 26 neighbours: their levels, how many there are, how many are alike.
 _PRESENT = 1 << 17
 _ALIKE = 1 << 22
@@ -41,12 +43,17 @@ def cooccurrences(levels: GreyLevels, symmetric: bool) -> list[Matrix]:
 
 def run_lengths(levels: GreyLevels) -> list[Matrix]:
     """The GLRLM of each direction: how many unbroken lines of level i are j voxels long."""
-    tally = _Tally(levels, max(levels.grid.shape))
-    so_far = np.zeros(levels.grid.size, np.uint16)
+    longest = max(levels.grid.shape)
+    reaching = np.zeros((levels.highest + 1, longest + 2), np.int32)
+    voxels = np.bincount(levels.values)
+    behind, links = np.zeros(levels.grid.size, np.uint16), np.empty_like(levels.places)
     matrices = []
-    for step in levels.steps:
-        _measure_runs(levels.grid.ravel(), levels.places, abs(step), so_far, tally.columns)
-        matrices.append(tally.count())
+    for step in np.abs(levels.steps).astype(np.uint64):
+        checkpoint()
+        reaching[:, 1] = voxels
+        cells = np.empty((min(len(links), reaching.size), 3), np.int32)
+        found = _count_runs(levels.grid.ravel(), levels.places, step, links, behind, reaching, cells)
+        matrices.append(Matrix(cells[:found], levels.highest, longest))
     return matrices
 
 
@@ -138,16 +145,42 @@ def _read_neighbours(grid: np.ndarray, places: np.ndarray, step: int, neighbours
 
 
 @kernel()
-def _measure_runs(
-    grid: np.ndarray, places: np.ndarray, step: int, so_far: np.ndarray, lengths: np.ndarray
-) -> None:
-    """A run's length goes to its last voxel, and 0 to its others."""
-    for voxel in range(len(places)):
-        here = places[voxel]
-        behind, level = here - np.uint64(step), grid[here]
-        length = 1 + so_far[behind] * (grid[behind] == level)
-        so_far[here] = length
-        lengths[voxel] = length * (grid[here + np.uint64(step)] != level)
+def _count_runs(
+    grid: np.ndarray,
+    places: np.ndarray,
+    step: int,
+    links: np.ndarray,
+    behind: np.ndarray,
+    reaching: np.ndarray,
+    cells: np.ndarray,
+) -> int:
+    """Fills `cells` and says how many there are. Only the voxels that continue a run need any work.
+
+    `reaching[level, n]` counts the voxels that are the n-th of their run, so the runs of at least that length.
+    It comes with all voxels as firsts. It and `behind` are left as zeros.
+    """
+    linked = np.uint64(0)
+    for here in places:
+        links[linked] = here + step
+        linked += np.uint64(grid[here] == grid[here + step])
+    for here in links[:linked]:
+        behind[here] = behind[here - step] + 1
+        reaching[grid[here], np.uint64(behind[here] + 1)] += 1
+    for here in links[:linked]:
+        behind[here] = 0
+    found = 0
+    for level in range(1, len(reaching)):
+        counts, stop = reaching[level], 2
+        while counts[stop]:
+            counts[1] -= counts[stop]
+            stop += 1
+        for length in range(1, stop):
+            if counts[length] > counts[length + 1]:
+                cells[found, 0], cells[found, 1] = level, length
+                cells[found, 2] = counts[length] - counts[length + 1]
+                found += 1
+            counts[length] = 0
+    return found
 
 
 @kernel()
@@ -190,7 +223,12 @@ def _survey(
     voxel = 0
     while voxel < len(places):
         first = np.int64(places[voxel])
-        length = min(len(sums), np.int64(places[-1]) + 1 - first)
+        last = voxel
+        while last + 1 < len(places) and places[last + 1] < min(
+            places[last] + _GAP, places[voxel] + _STRETCH
+        ):
+            last += 1
+        length = np.int64(places[last]) + 1 - first
         own = grid[first:]
         for at in range(length):
             sums[at] = 0
@@ -198,7 +236,7 @@ def _survey(
             near = grid[first + steps[index >> 1] * (1 - 2 * (index & 1)) :]
             for at in range(length):
                 sums[at] += near[at] + (_PRESENT if near[at] else 0) + (_ALIKE if near[at] == own[at] else 0)
-        while voxel < len(places) and np.int64(places[voxel]) < first + length:
+        while voxel <= last:
             offset = places[voxel] - np.uint64(first)
             level, packed = own[offset], sums[offset]
             total, present = packed & (_PRESENT - 1), (packed & (_ALIKE - 1)) // _PRESENT

@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.base.errors import UserError
+from core.features.regions import refuse_constant
 from core.imaging.sample import Sample
 from core.transforms.resizing import bounding_box
 
@@ -21,6 +23,10 @@ class Lesion:
     region: np.ndarray
     spacing: tuple[float, ...]
 
+    @cached_property
+    def values(self) -> np.ndarray:
+        return self.image.ravel().compress(self.region.ravel())
+
 
 def cut_lesion(sample: Sample, normalise: bool, resample_mm: float) -> Lesion:
     """Cropped to its box, with its axes in the file's order."""
@@ -29,7 +35,7 @@ def cut_lesion(sample: Sample, normalise: bool, resample_mm: float) -> Lesion:
     spacing = sample.spacing or (1.0,) * sample.image.ndim
     resample = bool(resample_mm and sample.spacing)
     box = bounding_box(sample.region, math.ceil(2 * resample_mm / min(spacing)) + 1 if resample else 0)
-    lesion = Lesion(sample.image[box], sample.region[box], spacing)
+    lesion = stored = _in_file_order(Lesion(sample.image[box], sample.region[box], spacing), sample)
     if normalise:
         mean, spread = _head_statistics(sample.image, box)
         scores = np.subtract(lesion.image, mean, dtype=np.float64) / spread
@@ -42,7 +48,8 @@ def cut_lesion(sample: Sample, normalise: bool, resample_mm: float) -> Lesion:
     if sum(side > 1 for side in lesion.region.shape) < 2:
         after = f" at {resample_mm:g} mm" if resample else ""
         raise UserError(f"the mask is too small: it is a single pixel or one line of pixels{after}")
-    return _in_file_order(lesion, sample)
+    refuse_constant(stored.values)
+    return lesion
 
 
 def _head_statistics(image: np.ndarray, box: tuple[slice, ...]) -> tuple[float, float]:

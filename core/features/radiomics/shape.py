@@ -95,8 +95,8 @@ def _surveyed(padded: np.ndarray) -> _Survey:
     survey = _Survey(
         np.zeros((256, 4)),
         np.zeros((4, 4)),
-        np.zeros((depth, height, 2), np.int64),
-        np.zeros((width, depth, 2), np.int64),
+        np.zeros((depth, height, 2), np.int32),
+        np.zeros((width, depth, 2), np.int32),
     )
     _walk(padded, np.empty(padded.shape[2] - 1, np.uint8), *survey)
     return survey
@@ -197,6 +197,13 @@ def _section_hulls(
                     found -= 1
                 corners[found, 0], corners[found, 1], corners[found, 2] = plane, line, place
                 found += 1
+        # No pair is farther apart than the corners of the box around them, which spares most planes the search.
+        least, most = 1 << 30, 0
+        for one in range(first, found):
+            least, most = min(least, corners[one, 2]), max(most, corners[one, 2])
+        lines = corners[found - 1, 1] - corners[first, 1] if found > first else 0
+        if (lines * line_step) ** 2 + ((most - least) * place_step) ** 2 <= widest:
+            continue
         for one in range(first, found):
             for other in range(first, one):
                 down = (corners[one, 1] - corners[other, 1]) * line_step

@@ -3,10 +3,11 @@
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from core.base.errors import UserError
 from core.features.catalogue import FeatureSet
+from core.features.regions import refuse_constant
 from core.imaging.sample import Sample
 
 Wavelet = Annotated[Literal["haar", "db2", "db4", "sym4", "coif1"], Meta(description="The wavelet.")]
@@ -45,6 +46,9 @@ class Mmtf(FeatureSet, frozen=True):
     @property
     def uses_mask(self) -> bool:
         return self.region in ("auto", "mask")
+
+    def unmasked(self) -> FeatureSet:
+        return structs.replace(self, region="segmented") if self.region == "auto" else self
 
     def columns(self, dimensions: int = 2) -> list[str]:
         bands = [f"dwt_{band}{level + 1}" for level in range(self.wavelet_levels) for band in _BANDS]
@@ -113,5 +117,4 @@ def band_statistics(coefficients: np.ndarray) -> np.ndarray:
 def _check_lesion(values: np.ndarray, region: np.ndarray) -> None:
     if np.count_nonzero(region) < 2:
         raise UserError("the mask is too small to have a texture")
-    if values.min() == values.max():
-        raise UserError("the masked region is constant, so it has no texture")
+    refuse_constant(values)

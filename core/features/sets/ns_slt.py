@@ -70,6 +70,10 @@ class NsSlt(FeatureSet, frozen=True):
     levels: Annotated[int, Meta(description="Grey levels in each plane or sub-band", ge=2, le=256)] = 32
     distance: Distance = 1
 
+    @property
+    def uses_mask(self) -> bool:
+        return False
+
     def columns(self, dimensions: int = 2) -> list[str]:
         return [
             f"{family}_{name}" for family in FEATURES if family in self.families for name in FEATURES[family]

@@ -61,7 +61,7 @@ class Radiomics(FeatureSet, frozen=True):
         from core.features.radiomics.texture import texture
 
         lesion = cut_lesion(sample, self.normalise, self.resample_mm)
-        values = lesion.image[lesion.region]
+        values = lesion.values
         bins = (
             bins_of_count(values, self.bin_count) if self.bin_count else bins_of_width(values, self.bin_width)
         )

@@ -41,7 +41,7 @@ class FeaturesPanel(QWidget):
         settings.setAccessibleName("Feature settings")
         settings.toggled.connect(self.form.setVisible)
         self.in_3d = QCheckBox("Whole lesion, in 3D")
-        self.table = SearchTable("features", 84)
+        self.table = SearchTable("features")
         self.scope = label(role="small")
         self.save = button("Save as CSV…", save)
         choice = row(self.sets, settings, spacing=4)

@@ -126,7 +126,7 @@ class MeasurementsPanel(QWidget):
         is_dated = all(dates) and dates[0] != dates[1]
         # The earlier is the baseline. With no dates to tell, the one brought in for comparison is.
         before, after = (main, compared) if is_dated and dates[0] < dates[1] else (compared, main)
-        sides = ["Left" if study is main else "Right" for study in (before, after)]
+        side = "left" if before is main else "right"
         first, second = (self._desk.sizes[study].survey.lesion for study in (before, after))
         self.change.fill([])
         if not (first and second):
@@ -136,9 +136,13 @@ class MeasurementsPanel(QWidget):
         elif main.plane is not compared.plane:
             self.change_note.setText("Show both series in the same plane to compare their sizes.")
         else:
-            self.change.fill([("", *sides, ""), *_changes(first, second)])
-            basis = "the earlier scan" if is_dated else "taken as the earlier scan, since no dates say"
-            self.change_note.setText(f"From the {sides[0].lower()} pane, {basis}.")
+            self.change.fill([("", "Before", "After", ""), *_changes(first, second)])
+            basis = (
+                "is the earlier scan"
+                if is_dated
+                else "counts as the earlier scan, since no dates say which is"
+            )
+            self.change_note.setText(f"The {side} pane {basis}.")
 
     def _show_rulers(self, study: Study) -> None:
         self._ruled.setVisible(bool(study.work.rulers))

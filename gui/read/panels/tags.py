@@ -24,7 +24,7 @@ class TagsPanel(QWidget):
         self._shown: tuple[Scan | None, int] | None = None
         self._tags: list[Tag] = []
         self._message = ""
-        self.table = SearchTable("tags", 130)
+        self.table = SearchTable("tags", stacked=True)
         self.setLayout(column(self.table, margin=10))
         desk.follow(self._refresh)
         desk.state.hide_identity.changed.connect(self._write)
@@ -60,9 +60,10 @@ class TagsPanel(QWidget):
         state = self._desk.state
         rows = [
             Row(
-                "  " * tag.depth + tag.name,
+                tag.name,
                 state.name_for(tag.value, HIDDEN) if tag.identity else tag.value,
                 tag.code,
+                tag.depth,
             )
             for tag in self._tags
         ]

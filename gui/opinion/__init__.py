@@ -1,0 +1,1 @@
+"""The second opinion, beside the Read workspace."""
