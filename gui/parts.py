@@ -7,5 +7,5 @@ WORKSPACES = {
 }
 """The first is built at the start, the others on first use."""
 
-READ_PANELS: dict[str, str] = {}
+READ_PANELS = {"Second opinion": "gui.opinion.panel:OpinionPanel"}
 """Tabs that go before Read's own, at its right. They are built just after the first paint."""

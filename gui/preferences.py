@@ -21,6 +21,7 @@ class Preferences(msgspec.Struct):
     light: bool = False
     large_type: bool = False
     hide_identity: bool = False
+    opinion_on_opening: bool = True
 
     def remember(self, path: Path | None) -> None:
         names = [str(path.absolute()), *self.recent] if path else []

@@ -62,7 +62,7 @@ def without_other_sequences(files: Sequence[Path], problems: list[str]) -> list[
 
 def with_study_names(cases: Sequence[Case], files: Sequence[Path]) -> list[Case]:
     """Patients and classes as the BraTS releases give them: in names, folders or `name_mapping.csv`."""
-    grades = {}
+    grades: dict[str, str] = {}
     for path in files:
         if path.name == "name_mapping.csv":
             grades |= _grades(path)

@@ -71,7 +71,7 @@ def find_copies(signatures: np.ndarray) -> Copies:
             join(sets, left[scores >= least], right[scores >= least])
     place = np.searchsorted(distinct, exact)
     return Copies(
-        exact, distinct[near[place]], distinct[alike[place]], ~signatures[:, DIGEST_BYTES:].any(axis=1)
+        exact, distinct[near[place]], distinct[alike[place]], signatures[:, DIGEST_BYTES:].max(axis=1) == 0
     )
 
 

@@ -37,10 +37,10 @@ def read_layout(case_counts: Mapping[Folders, int]) -> dict[Folders, Place]:
     for folders, count in case_counts.items():
         counts[telling[folders]] += count
     places = _places(counts)
-    return {folders: replace(places[telling[folders]], part=_part(folders)) for folders in case_counts}
+    return {folders: replace(places[telling[folders]], part=part_of(folders)) for folders in case_counts}
 
 
-def _part(folders: Folders) -> names.Part:
+def part_of(folders: Folders) -> names.Part:
     return next((part for name in reversed(folders) if (part := names.part_named(name))), "")
 
 
@@ -50,7 +50,7 @@ def _places(counts: Mapping[Folders, int]) -> dict[Folders, Place]:
         if folders:
             below[folders[0]][folders[1:]] = count
     are_patients = _are_patients({name: sum(inside.values()) for name, inside in below.items()})
-    places = {(): Place()}
+    places: dict[Folders, Place] = {(): Place()}
     for name, inside in below.items():
         children = {folders[0] for folders in inside if folders}
         if _wraps_classes(name, children, below.keys(), are_patients):

@@ -59,7 +59,7 @@ def natural_order(name: str) -> list[str]:
 
 def _subject_words(name: str) -> list[str]:
     """The words of a file's name, with a number that is run into a known word split off."""
-    found = []
+    found: list[str] = []
     for word in words(name):
         pieces = re.findall(r"\d+|\D+", word)
         found += pieces if (_MASK_WORDS | _IMAGE_WORDS).intersection(pieces) else [word]

@@ -15,6 +15,7 @@ from core.datasets import brats, names
 from core.datasets.dataset import MAX_CASES, Case, Dataset, Reading
 from core.datasets.folders import read_folder
 from core.datasets.headers import completed, is_flat_picture, with_header
+from core.datasets.layout import part_of
 from core.datasets.loading import lesion_areas, load_scan
 from core.datasets.merging import merged, prefixes, under, with_one_spelling
 from core.datasets.spreadsheet import is_table
@@ -115,7 +116,7 @@ def _folder_cases(root: Path, problems: list[str]) -> list[Case]:
     cases = []
     for folder in tabled:
         inside = folder.relative_to(root)
-        part = next(filter(None, map(names.part_named, reversed(inside.parts))), "")
+        part = part_of(inside.parts)
         listed = under(inside.as_posix(), _folder_cases(folder, problems))
         cases += [replace(case, part=case.part or part) for case in listed]
     if tabled:

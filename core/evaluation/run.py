@@ -114,7 +114,7 @@ def load_run(path: Path) -> Run:
     with naming(path):
         if set(arrays) != set(_ARRAYS) or arrays["groups"].shape != (len(document.dataset.cases),):
             raise UserError("is damaged: some of its results are missing")
-        content = msgspec.structs.asdict(document) | arrays
+        content: dict[str, Any] = msgspec.structs.asdict(document) | arrays
         content |= {
             "recipe": Recipe.from_table(document.recipe),
             "dataset": _restored(document.dataset, arrays["groups"]),

@@ -78,8 +78,8 @@ def _zone_patterns(tone: np.ndarray, zones: np.ndarray, radius: int) -> np.ndarr
         codes[lattice] = lbp_codes(np.ascontiguousarray(grey[lattice]))
     cells = (zones * UNIFORM_CODES + _UNIFORM[codes]).ravel()
     counts = np.bincount(cells, minlength=OUTSIDE * UNIFORM_CODES)[: OUTSIDE * UNIFORM_CODES]
-    counts = counts.reshape(OUTSIDE, -1) + 1.0
-    return np.sqrt(counts / counts.sum(axis=1, keepdims=True)).ravel()
+    smoothed = counts.reshape(OUTSIDE, -1) + 1.0
+    return np.sqrt(smoothed / smoothed.sum(axis=1, keepdims=True)).ravel()
 
 
 def _shape(points: np.ndarray, distance: np.ndarray) -> list[float]:

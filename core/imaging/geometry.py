@@ -83,7 +83,7 @@ class Geometry:
     @property
     def in_plane(self) -> np.ndarray:
         """2×2, from (row, column) to square axes in the slice's plane, where lengths and angles are true."""
-        return np.linalg.qr(self.index_to_patient[:3, 1:3], mode="r")
+        return np.linalg.qr(self.index_to_patient[:3, 1:3]).R
 
     def to_patient(self, indices: ArrayLike) -> np.ndarray:
         return np.asarray(indices) @ self.index_to_patient[:3, :3].T + self.index_to_patient[:3, 3]

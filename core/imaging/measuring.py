@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from core.imaging.editing import crossings
 from core.imaging.geometry import Geometry, Plane
-from core.imaging.regridding import bounding_box
+from core.imaging.regridding import occupied_box
 from core.imaging.volume import Mask
 
 Point = tuple[float, float]
@@ -54,7 +54,7 @@ def distance(start: ArrayLike, end: ArrayLike, geometry: Geometry) -> float:
 def measure_lesion(mask: Mask, plane: Plane) -> Lesion | None:
     """All of the mask's labels together. None where it is empty."""
     turned = mask.facing(plane)
-    box = bounding_box(turned.voxels)
+    box = occupied_box(turned.voxels)
     if box is None:
         return None
     counts = np.count_nonzero(turned.voxels[box], axis=(1, 2))
@@ -68,7 +68,7 @@ def measure_lesion(mask: Mask, plane: Plane) -> Lesion | None:
 
 def measure_section(labels: np.ndarray, geometry: Geometry) -> Section | None:
     """From a slice's labels and geometry. None where nothing is outlined."""
-    box = bounding_box(labels)
+    box = occupied_box(labels)
     if box is None:
         return None
     region = labels[box] != 0

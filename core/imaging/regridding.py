@@ -25,7 +25,7 @@ def regrid_mask(mask: Mask, target: Grid) -> Mask:
 
 def stamp(mask: Mask, target: Mask) -> None:
     """Draw the mask's labels over the target's, in place."""
-    if (box := bounding_box(mask.voxels)) is None:
+    if (box := occupied_box(mask.voxels)) is None:
         return
     corners = list(product(*((side.start - 0.5, side.stop - 0.5) for side in box)))
     reach = target.geometry.to_index(mask.geometry.to_patient(corners))
@@ -53,7 +53,7 @@ def regrid_volume(volume: Volume, shape: tuple[int, ...], geometry: Geometry) ->
     return replace(volume, voxels=voxels, geometry=geometry)
 
 
-def bounding_box(voxels: np.ndarray) -> tuple[slice, ...] | None:
+def occupied_box(voxels: np.ndarray) -> tuple[slice, ...] | None:
     """The smallest box around all that is not zero."""
     box: list[slice] = []
     for axis in range(voxels.ndim):

@@ -156,7 +156,7 @@ def _forms(header: Nifti1Header) -> list[np.ndarray]:
 
 def _notes(header: Nifti1Header) -> tuple[str, ...]:
     forms = _forms(header)
-    if len(forms) < 2 or np.allclose(*forms, rtol=0, atol=_FORMS_AGREE_MM):
+    if len(forms) < 2 or np.allclose(forms[0], forms[1], rtol=0, atol=_FORMS_AGREE_MM):
         return ()
     mirrored = np.linalg.det(forms[0]) * np.linalg.det(forms[1]) < 0
     conflict = "are mirror images, so check left and right" if mirrored else "differ"

@@ -121,7 +121,7 @@ def _grey(picture: Image.Image, stream: BinaryIO) -> np.ndarray:
     if (
         picture.mode in ("RGB", "RGBA")
         and picture.format in ("PNG", "TIFF")
-        and ";16" in str(picture.tile[:1])
+        and ";16" in str(getattr(picture, "tile", [])[:1])
     ):
         picture = _deep_colour(picture, stream)
     picture = upright(picture)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -15,9 +15,9 @@ from core.learning.catalogue import Scaling
 FLOATS = (np.float64, np.float32)
 
 
-def scaler(scaling: Scaling, columns: Sequence[str] = ()) -> BaseEstimator | str:
+def scaler(scaling: Scaling, columns: Sequence[str] = ()) -> BaseEstimator:
     if scaling == "none":
-        return "passthrough"
+        return FunctionTransformer()
     if scaling == "min-max":
         return MinMaxScaler()
     return Standardiser(tuple(name.partition("_")[0] for name in columns) if scaling == "families" else ())

@@ -53,6 +53,6 @@ def load_model(path: Path) -> Model:
         indices = ((document.fit.selected, document.columns), (arrays["labels"], document.classes))
         if not all(len(used) and np.isin(used, range(len(named))).all() for used, named in indices):
             raise UserError("is damaged: it refers to features or classes that it does not have")
-        return Model(
-            **msgspec.structs.asdict(document) | arrays | {"recipe": Recipe.from_table(document.recipe)}
-        )
+        content: dict[str, Any] = msgspec.structs.asdict(document) | arrays
+        content["recipe"] = Recipe.from_table(document.recipe)
+        return Model(**content)

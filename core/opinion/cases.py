@@ -24,7 +24,9 @@ def load_case(case: Case, reading: Reading) -> tuple[Scan, Mask | None]:
 def opinion_of_case(case: Case, reading: Reading, judge: Judge | None) -> Opinion:
     """With no judge: the bundled model, or the demonstration model for a synthetic image."""
     scan, mask = load_case(case, reading)
-    return form_opinion(scan, mask and Outline(mask), judge or default_judge(scan.header.synthetic), case)
+    return form_opinion(
+        scan, Outline(mask) if mask else None, judge or default_judge(scan.header.synthetic), case
+    )
 
 
 def one_a_study(cases: Sequence[Case]) -> list[Case]:

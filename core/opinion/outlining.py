@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from core.base.threads import parallel_map
-from core.imaging.regridding import bounding_box
+from core.imaging.regridding import occupied_box
 from core.imaging.scan import Header, Scan
 from core.imaging.volume import Mask
 from core.segmentation.network_outline import find_lesions
@@ -50,7 +50,7 @@ def threshold_scan(scan: Scan) -> Mask:
 
 def largest_lesion(region: np.ndarray) -> tuple[np.ndarray | None, int]:
     """Of a stack of booleans, and how many lesions it holds."""
-    box = bounding_box(region)
+    box = occupied_box(region)
     if box is None:
         return None, 0
     # An outline drawn on every few slices, or around a patchy lesion, is still one lesion.

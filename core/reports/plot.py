@@ -77,7 +77,7 @@ def plot_bytes(plot: Plot, file_format: str) -> bytes:
     total, look, stream = height + caption, Look(), io.BytesIO()
     with _drawing:
         figure = _drawn(plot, look, (width, total), FILE_DPI, top=height / total)
-        place = {"transform": figure.dpi_scale_trans, "va": "top", "in_layout": False}
+        place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "va": "top", "in_layout": False}
         top = total - _MARGIN_INCHES
         figure.text(_MARGIN_INCHES, top, plot.title, size=11, weight="bold", **place)
         below = top - 1.5 * _CAPTION_LINE_INCHES

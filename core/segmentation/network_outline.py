@@ -55,7 +55,7 @@ def find_lesions(stack: np.ndarray, spacing: tuple[float, ...] | None, screening
         drawn = _closer(framed(index), logit(chances[index].clip(1e-6, 1 - 1e-6)) - logit(edge), seeds[index])
         region[index] = frame.restore(np.rot90(drawn, -screening.turns), stack.shape[1:]) >= 0.5
 
-    list(parallel_map(draw, np.flatnonzero(seeds.any(axis=(1, 2))), "Outlining the lesion"))
+    list(parallel_map(draw, np.flatnonzero(seeds.any(axis=(1, 2))).tolist(), "Outlining the lesion"))
     return Finding(region, certainty if region.any() else 0.0)
 
 

@@ -8,7 +8,7 @@ from core.base.kernels import kernel
 def dilate(region: np.ndarray, radius: float) -> np.ndarray:
     rows = np.arange(int(radius) + 1)
     half_widths = np.sqrt(radius**2 - rows**2).astype(np.int64)
-    return _dilate(np.require(region, bool, "CW").view(np.uint8), half_widths).view(bool)
+    return _dilate(np.require(region, bool, ["C", "W"]).view(np.uint8), half_widths).view(bool)
 
 
 def erode(region: np.ndarray, radius: float) -> np.ndarray:

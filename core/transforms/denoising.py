@@ -92,4 +92,4 @@ def _bell(gap: float) -> float:
     root = root * root + np.float32(0.45)
     root *= root
     root *= root
-    return root * root - np.float32(0.45**8)
+    return root * root - np.float32(0.45**8)  # type: ignore[return-value]

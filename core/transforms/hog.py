@@ -24,7 +24,7 @@ def cell_histograms(patches: np.ndarray, cell: int = 8, bins: int = 9) -> np.nda
     """Mean gradient magnitude by unsigned direction: (patch, cell row, cell column, bin), from uint8."""
     if patches.dtype != np.uint8:
         raise TypeError("HOG reads 8-bit patches: see intensity.to_bytes")
-    return _vote(np.require(patches, requirements="CW"), cell, _bin_table(bins), bins)
+    return _vote(np.require(patches, requirements=["C", "W"]), cell, _bin_table(bins), bins)
 
 
 @cache

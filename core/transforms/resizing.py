@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.base.errors import UserError
+from core.imaging.regridding import occupied_box
 from core.transforms.intensity import rounded
 from core.transforms.separable import Mixing, mix
 
@@ -47,12 +48,13 @@ def fitted(shape: Shape, longest: int, spacing: tuple[float, ...] | None = None)
 
 def bounding_box(region: np.ndarray, margin: int = 0) -> tuple[slice, ...]:
     """The smallest box around a region, widened by `margin` as far as the image goes."""
-    occupied = region.any(tuple(range(1, region.ndim))).nonzero()[0]
-    if not len(occupied):
+    box = occupied_box(region)
+    if box is None:
         raise UserError("the mask is empty")
-    first, stop = int(occupied[0]), int(occupied[-1]) + 1
-    rest = bounding_box(region[first:stop].any(0), margin) if region.ndim > 1 else ()
-    return slice(max(first - margin, 0), min(stop + margin, len(region))), *rest
+    return tuple(
+        slice(max(span.start - margin, 0), min(span.stop + margin, side))
+        for span, side in zip(box, region.shape, strict=True)
+    )
 
 
 @lru_cache(maxsize=256)

@@ -64,7 +64,7 @@ def slantlet(image: np.ndarray, scales: int = 2) -> np.ndarray:
     """
     block = 2**scales
     missing = [(0, -side % block) for side in image.shape]
-    source = np.require(np.pad(image, missing, "edge") if np.any(missing) else image, np.float32, "CW")
+    source = np.require(np.pad(image, missing, "edge") if np.any(missing) else image, np.float32, ["C", "W"])
     height, width = source.shape
     coefficients = np.empty_like(source)
     _analyse(

@@ -48,12 +48,10 @@ class AuditPage(QStackedWidget):
         self.summary.setText(summary(audit))
         by_patient = audit.grouping.basis == "patients"
         unit = "patient" if by_patient else "group"
-        rows = [
-            [
-                f"{name}\t{counted(count.images, 'image')}, {counted(count.patients if by_patient else count.groups, unit)}"
-            ]
-            for name, count in audit.classes.items()
-        ]
+        rows = []
+        for name, count in audit.classes.items():
+            groups = counted(count.patients if by_patient else count.groups, unit)
+            rows.append([f"{name}\t{counted(count.images, 'image')}, {groups}"])
         self.counts.fill(["Classes"], rows[:MAX_CLASSES])
         self.counts.setVisible(bool(rows))
         self.cards = [self._card(audit, finding) for finding in findings(audit)]

@@ -18,7 +18,7 @@ from core.reports.methods import counted, recipe_text, step_text
 from gui.evaluate.controls import MARGIN, Dialog, heading, literal, page
 from gui.evaluate.experiment import BUILT_IN, Experiment
 from gui.evaluate.protocol_page import protocol_summary
-from gui.widgets.basics import button, column, label, panel, row, tip
+from gui.widgets.basics import button, column, label, named, panel, row
 
 
 class TickList(QWidget):
@@ -33,7 +33,7 @@ class TickList(QWidget):
 
     def offer(self, value: Any, text: str, about: str) -> None:
         if value not in self.values:
-            box = QCheckBox(literal(text), toolTip=tip(about))
+            box = named(QCheckBox(literal(text)), text, about)
             box.toggled.connect(self.changed)
             self.values.append(value)
             self.boxes.append(box)
@@ -110,8 +110,10 @@ def _paper_table(recipe: Recipe) -> tuple[list[Recipe], list[Classifier]]:
 
 def _other_rows(recipe: Recipe) -> list[Recipe]:
     """The other recipes, then each feature set with no selection. All ask this recipe's question."""
-    shared = {"classes": recipe.classes, "table_columns": recipe.table_columns}
-    return [replace(each, **shared) for each in BUILT_IN.values()] + [
+    return [
+        replace(each, classes=recipe.classes, table_columns=recipe.table_columns)
+        for each in BUILT_IN.values()
+    ] + [
         replace(recipe, name=f"{declared.title} (no selection)", features=(declared(),), selectors=())
         for declared in FEATURE_SETS
     ]

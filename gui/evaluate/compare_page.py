@@ -35,7 +35,7 @@ class ComparePage(QStackedWidget):
         self._forms = QStackedWidget()
         self._forms.addWidget(scrolling(self.heat))
         self._forms.addWidget(self.table)
-        exports = {
+        exports: dict[str, Callable[[], object]] = {
             "Report as HTML…": partial(filing.save_comparison, ".html"),
             "Table as CSV…": partial(filing.save_comparison, ".csv"),
             "Heat map as PNG…": lambda: filing.save_plot(self.heat.plot, ".png"),

@@ -11,7 +11,7 @@ from gui.evaluate.case_lists import OpeningList
 from gui.evaluate.controls import MARGIN, Dialog
 from gui.state import State
 from gui.theme import THEME
-from gui.widgets.basics import button, column, label, row
+from gui.widgets.basics import button, column, label, named, row
 
 _PARTS = {"": "", "train": "training", "test": "test"}
 
@@ -20,7 +20,8 @@ class CopiesDialog(Dialog):
     def __init__(self, parent: QWidget, state: State, cases: Sequence[Case], finding: Finding) -> None:
         super().__init__(parent, "Copies", 1020, 580)
         self._state, self._cases, self._sets = state, cases, finding.copy_sets
-        self.sets = QListWidget(uniformItemSizes=True, accessibleName="Sets of copies")
+        self.sets = named(QListWidget(), "Sets of copies")
+        self.sets.setUniformItemSizes(True)
         self.sets.addItems([f"{number}. {_set_text(each)}" for number, each in enumerate(self._sets, 1)])
         self.sets.setFixedWidth(THEME.scaled(300))
         self.images = OpeningList(state, tile=210)

@@ -34,7 +34,7 @@ class DataPanel(QWidget):
     def __init__(self, experiment: Experiment, filing: Filing, get_public: Callable[[], None]) -> None:
         super().__init__()
         self._experiment, self._state = experiment, experiment.state
-        sources = {
+        sources: dict[str, Callable[[], object]] = {
             "Open a folder…": filing.open_folder,
             "Open a table…": filing.open_table,
             "Merge a folder into this…": partial(filing.open_folder, merge=True),

@@ -109,7 +109,7 @@ class Experiment(QObject):
     def setup(self) -> Setup | None:
         dataset, protocol = self.state.dataset.value, self.protocol.value
         outside = self.outside.value if protocol.kind == "given" else None
-        return dataset and Setup(dataset, outside, self.recipe.value, protocol)
+        return Setup(dataset, outside, self.recipe.value, protocol) if dataset else None
 
     def choose_recipe(self, recipe: Recipe) -> None:
         """The classes belong to the question, so they stay unless the recipe has a choice of its own."""

@@ -121,7 +121,7 @@ class Filing:
     def export_all(self) -> None:
         results, audit = self._results(), self._findings()
         if results and (parent := self._window.choose_folder("Choose where the new folder goes")):
-            run, paper = results.scored.run, results.paper and results.paper.run
+            run, paper = results.scored.run, results.paper.run if results.paper else None
             stem = _stem(run.recipe.name)
             folders = (parent / (f"{stem}-{number}" if number > 1 else stem) for number in count(1))
             folder = next(each for each in folders if not each.exists())

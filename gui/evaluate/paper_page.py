@@ -53,4 +53,5 @@ class PaperPage(QStackedWidget):
             self.gap.setText(gap_text(held, results.paper, level))
 
     def _plot(self) -> Plot | None:
-        return self._results.paper and protocols_plot(self._results.scored, self._results.paper)
+        paper = self._results.paper
+        return protocols_plot(self._results.scored, paper) if paper else None

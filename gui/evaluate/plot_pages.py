@@ -14,7 +14,7 @@ from gui.evaluate.controls import MARGIN, Choice, menu_button
 from gui.evaluate.experiment import Results
 from gui.evaluate.filing import Filing
 from gui.state import State
-from gui.widgets.basics import ElidedLabel, column, label, row
+from gui.widgets.basics import ElidedLabel, column, label, named, row
 from gui.widgets.plot_view import PlotView
 
 
@@ -71,7 +71,7 @@ class FeaturesPage(QWidget):
         super().__init__()
         self._run: Run
         self.plots = Choice("Plot")
-        self.feature = QLineEdit(placeholderText="Type a feature's name", accessibleName="Feature")
+        self.feature = named(QLineEdit(placeholderText="Type a feature's name"), "Feature")
         self.feature.setClearButtonEnabled(True)
         self._names = QStringListModel(self)
         completer = QCompleter(self._names, self)

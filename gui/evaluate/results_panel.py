@@ -24,7 +24,7 @@ from gui.evaluate.model_page import ModelPage
 from gui.evaluate.paper_page import PaperPage
 from gui.evaluate.plot_pages import CurvesPage, FeaturesPage
 from gui.evaluate.run_pages import MatrixPage, MethodsPage, MistakesPage, ScoresPage
-from gui.widgets.basics import EmptyState, button, column, label, panel, row, styled
+from gui.widgets.basics import EmptyState, button, column, label, named, panel, row, styled
 
 _BY_IMAGE_ONLY = ("Features", "Mistakes", "Methods")
 
@@ -48,7 +48,7 @@ class ResultsPanel(QWidget):
         self.compare, self.model = ComparePage(experiment, filing, choose_grid), ModelPage(state, filing)
         self.pages: dict[str, Any] = self.run_pages | {"Compare": self.compare, "Model": self.model}
         self.empty = EmptyState("", "", button("Open a saved run…", filing.open_run))
-        self.tabs = QTabBar(expanding=False, accessibleName="Results")
+        self.tabs = named(QTabBar(expanding=False), "Results")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         for title, widget in self.pages.items():

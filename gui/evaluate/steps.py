@@ -11,7 +11,7 @@ from core.base.catalogue import Catalogue, Declaration
 from core.reports.methods import settings_text
 from gui.evaluate.controls import Choice, heading, literal, menu_button, write
 from gui.icons import icon
-from gui.widgets.basics import column, label, row, tip
+from gui.widgets.basics import column, label, named, row, tip
 from gui.widgets.settings_form import SettingsForm
 
 _MOST_UNFOLDED = 4
@@ -25,9 +25,8 @@ class StepEditor(QWidget):
         self.kinds = Choice(catalogue.noun.capitalize())
         self.kinds.offer({each.name: each.title for each in catalogue}, map(_about, catalogue))
         self.form = SettingsForm()
-        self.unfold = QToolButton(
-            checkable=True, toolTip="Show or hide its settings", accessibleName="Settings"
-        )
+        self.unfold = named(QToolButton(), "Settings", "Show or hide its settings")
+        self.unfold.setCheckable(True)
         self.unfold.setIcon(icon("settings"))
         self.folded = label(role="small", wrap=True)
         self._catalogue = catalogue

@@ -205,6 +205,8 @@ class Consultation(QObject):
             self._asked, self._judged_at = asked, self._position()
 
     def _start(self, work: Callable[[], object], done: Callable[..., object], title: str) -> None:
+        is_over = False
+
         def succeeded(result: object) -> None:
             nonlocal is_over
             is_over = True
@@ -220,7 +222,7 @@ class Consultation(QObject):
                 self.is_busy = False
                 self.changed.emit()
 
-        is_over, self._job = False, None
+        self._job = None
         self._settling.stop()
         self.problem, self.is_busy = "", self.has_image and (self._asked or bool(title))
         self._job = job = self.state.jobs.start(

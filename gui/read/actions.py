@@ -273,9 +273,12 @@ class Actions:
 
     def _set_window(self, preset: WindowPreset) -> None:
         study, scan = self._desk.study, self._desk.study.scan
-        self._desk.state.jobs.start(
-            preset.plan(study), lambda window: study.scan is scan and study.set_window(window), lane="window"
-        )
+
+        def apply(window: tuple[float, float]) -> None:
+            if study.scan is scan:
+                study.set_window(window)
+
+        self._desk.state.jobs.start(preset.plan(study), apply, lane="window")
 
     def _step_history(self, backwards: bool) -> None:
         self._desk.tools.drop()

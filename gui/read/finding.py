@@ -80,7 +80,7 @@ def likeliest_first(listed: Sequence[Series]) -> list[Series]:
 
 def restored_series(images: Sequence[Marked]) -> list[Series]:
     """A workspace's images. One whose files are gone stays listed, with its outline."""
-    sources = {}
+    sources: dict[tuple[Path, str], Source] = {}
     for path in {marked.case.image for marked in images if marked.case != SAMPLE}:
         sources |= {(path, source.series): source for source in find_sources(path).sources}
     listed = []

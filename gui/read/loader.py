@@ -135,7 +135,7 @@ def _load(series: Series, preview: Preview) -> Loaded:
 def _first_position(scan: Scan, mask: Mask | None, case: Case) -> Position:
     """On the case's own slice, or at the lesion, or in the middle."""
     volume = scan.volume
-    voxel = mask and lesion_middle(mask, volume.plane)
+    voxel = lesion_middle(mask, volume.plane) if mask else None
     if voxel is None or case.slice_index is not None:
         turned = volume.facing(volume.plane)
         depth, rows, columns = turned.voxels.shape

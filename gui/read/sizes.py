@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from core.datasets.dataset import Reading
 from core.imaging.geometry import Plane
 from core.imaging.measuring import Lesion, Section, measure_lesion, measure_section
-from core.imaging.regridding import bounding_box
+from core.imaging.regridding import occupied_box
 from core.imaging.volume import Mask, Slice
 from gui.jobs import Jobs
 from gui.study import Study
@@ -47,11 +47,13 @@ class Sizes(QObject):
     def go_to_lesion(self) -> None:
         study = self.study
         scan, mask = study.scan, study.mask
+
+        def go(voxel: tuple[int, int, int] | None) -> None:
+            if voxel and study.scan is scan:
+                study.move(voxel)
+
         if mask:
-            work = partial(lesion_middle, mask, study.plane, self.label)
-            self._jobs.start(
-                work, lambda voxel: voxel and study.scan is scan and study.move(voxel), lane=(self, "go")
-            )
+            self._jobs.start(partial(lesion_middle, mask, study.plane, self.label), go, lane=(self, "go"))
 
     def _reset(self) -> None:
         self.survey = Survey()
@@ -102,7 +104,7 @@ def chosen_lesion(mask: Mask, label: int) -> Mask:
 def lesion_middle(mask: Mask, plane: Plane, label: int = 0) -> tuple[int, int, int] | None:
     """The stored voxel at the middle of its largest section."""
     turned = chosen_lesion(mask, label).facing(plane)
-    box = bounding_box(turned.voxels)
+    box = occupied_box(turned.voxels)
     if box is None:
         return None
     index = box[0].start + np.count_nonzero(turned.voxels[box], axis=(1, 2)).argmax()
@@ -112,7 +114,7 @@ def lesion_middle(mask: Mask, plane: Plane, label: int = 0) -> tuple[int, int, i
 
 
 def _survey(mask: Mask, plane: Plane, label: int) -> Survey:
-    box = bounding_box(mask.voxels)
+    box = occupied_box(mask.voxels)
     if box is None:
         return Survey()
     labels = tuple(each for each in np.unique(mask.voxels[box]).tolist() if each)

@@ -13,32 +13,28 @@ from gui.read.desk import Desk
 from gui.read.display import LAYOUTS
 from gui.read.tools import RADIUS_RANGE, TOOLS, Brushing
 from gui.theme import THEME
-from gui.widgets.basics import ElidedLabel
+from gui.widgets.basics import ElidedLabel, named
 
 
 class Toolbar(QToolBar):
     def __init__(self, desk: Desk, actions: Mapping[str, QAction], windows: QMenu) -> None:
         super().__init__()
         self._desk, tools = desk, desk.tools
-        self.preset = QComboBox(
-            placeholderText="Your own", toolTip="Preset of views", accessibleName="Preset"
-        )
+        self.preset = named(QComboBox(placeholderText="Your own"), "Preset", "Preset of views")
         self.preset.addItems(list(LAYOUTS))
         self.preset.setMaxVisibleItems(len(LAYOUTS))
         self.preset.textActivated.connect(lambda name: desk.display.set_views(LAYOUTS[name]))
-        self.plane = QComboBox(placeholderText="Plane", toolTip="Plane", accessibleName="Plane")
+        self.plane = named(QComboBox(placeholderText="Plane"), "Plane", "Plane")
         self.plane.addItems([plane.capitalize() for plane in Plane])
         self.plane.activated.connect(lambda place: desk.study.move(desk.study.voxel, list(Plane)[place]))
-        window = QToolButton(toolTip="Window presets (1 to 9)", accessibleName="Window presets")
+        window = named(QToolButton(), "Window presets", "Window presets (1 to 9)")
         window.setIcon(icon("presets"))
         window.setMenu(windows)
         window.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.radius = QDoubleSpinBox(prefix="Radius ", decimals=1, accessibleName="Brush radius")
+        self.radius = named(QDoubleSpinBox(prefix="Radius ", decimals=1), "Brush radius")
         self.radius.setRange(*RADIUS_RANGE)
-        self.label = QSpinBox(prefix="Label ", minimum=1, maximum=255, accessibleName="Label to draw")
-        self.tolerance = QSpinBox(
-            prefix="Tolerance ", suffix="%", minimum=1, maximum=60, accessibleName="Tolerance"
-        )
+        self.label = named(QSpinBox(prefix="Label ", minimum=1, maximum=255), "Label to draw")
+        self.tolerance = named(QSpinBox(prefix="Tolerance ", suffix="%", minimum=1, maximum=60), "Tolerance")
         self.tolerance.setValue(round(tools.tolerance.value * 100))
         self.hint = ElidedLabel(role="small")
         self.hint.setContentsMargins(8, 0, 0, 0)

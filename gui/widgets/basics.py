@@ -30,6 +30,13 @@ def styled(widget: AnyWidget, role: str) -> AnyWidget:
     return widget
 
 
+def named(widget: AnyWidget, name: str, about: str = "") -> AnyWidget:
+    """Give it the name that a screen reader says, and a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(about))
+    return widget
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made = styled(QLabel(), role)
     made.setTextFormat(Qt.TextFormat.PlainText)

@@ -54,7 +54,7 @@ def grafted(host: Framed, donor: Framed, random: np.random.Generator) -> Framed:
     """The donor's lesion inside the host, so that neither symmetry nor a scanner's look means "no lesion"."""
     rows, columns = (np.flatnonzero(donor.lesion.any(axis=axis)) for axis in (1, 0))
     box = np.s_[max(rows[0] - 8, 0) : rows[-1] + 9, max(columns[0] - 8, 0) : columns[-1] + 9]
-    turns = random.integers(4)
+    turns = int(random.integers(4))
     patch, lesion = np.rot90(donor.picture[box], turns), np.rot90(donor.lesion[box], turns)
     height, width = patch.shape
     centres = host.depth[height // 2 :, width // 2 :][: STORED - height, : STORED - width]

@@ -39,7 +39,7 @@ def _texture(tissue: np.ndarray, random: np.random.Generator) -> np.ndarray:
     if style == "tissue":
         side = int(random.integers(35, 75))
         corners = random.integers((60, 40), (STORED - side, STORED - 40 - side), (4, 2))
-        tiles = [np.rot90(tissue[y : y + side, x : x + side], random.integers(4)) for y, x in corners]
+        tiles = [np.rot90(tissue[y : y + side, x : x + side], int(random.integers(4))) for y, x in corners]
         return _enlarged(np.block([tiles[:2], tiles[2:]]) if random.random() < 0.5 else tiles[0]) / 2.5
     return np.full((STORED, STORED), random.uniform(0.1, 1))
 

@@ -74,7 +74,7 @@ def _lanczos(cells: np.ndarray, basis: np.ndarray, weights: np.ndarray, bands: n
 
 
 @kernel()
-def _greatest_size(bands: np.ndarray, steps: int) -> float:
+def _greatest_size(bands: np.ndarray, steps: np.int64) -> float:
     low, high = 0.0, 1.0
     while high - low > _TOLERANCE / 8:
         middle = (low + high) / 2
@@ -86,7 +86,7 @@ def _greatest_size(bands: np.ndarray, steps: int) -> float:
 
 
 @kernel()
-def _bounds_eigenvalues(bands: np.ndarray, steps: int, bound: float) -> bool:
+def _bounds_eigenvalues(bands: np.ndarray, steps: np.int64, bound: float) -> bool:
     """Whether bound ± the tridiagonal matrix (its diagonal, its squared off-diagonal) are both positive."""
     above = below = 1.0
     for step in range(steps):

@@ -136,7 +136,7 @@ def _walk(
     for z in range(inside.shape[0] - 1):
         for y in range(inside.shape[1] - 1):
             a, b, c, d = inside[z, y], inside[z, y + 1], inside[z + 1, y], inside[z + 1, y + 1]
-            count = xs = squares = solid = 0
+            count = xs = squares = solid = np.int64(0)
             for x in range(len(patterns)):
                 left = a[x] | b[x] << 2 | c[x] << 4 | d[x] << 6
                 right = a[x + 1] | b[x + 1] << 2 | c[x + 1] << 4 | d[x + 1] << 6

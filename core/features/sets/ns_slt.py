@@ -86,7 +86,9 @@ class NsSlt(FeatureSet, frozen=True):
         head = head_square(sample.image, self.size)
         planes = [head] if self.domain == "slt" else neutrosophic(head, self.window)
         scales = 0 if self.domain == "ns" else self.scales
-        wanted = {family: list(FEATURES[family].values()) for family in FEATURES if family in self.families}
+        wanted = {
+            str(family): list(FEATURES[family].values()) for family in FEATURES if family in self.families
+        }
         return np.sum(
             [
                 plane_statistics(plane_levels(plane, scales, self.levels, self.distance), wanted)

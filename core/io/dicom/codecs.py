@@ -1,5 +1,7 @@
 """pydicom decoder plugins over imagecodecs, whose libraries neither hang nor abort on a damaged stream."""
 
+from typing import Any
+
 import imagecodecs
 import numpy as np
 from pydicom import uid
@@ -27,7 +29,7 @@ def decode_frame(encoded: bytes, runner: DecodeRunner) -> bytearray:
     syntax, dtype = runner.transfer_syntax, runner.pixel_dtype
     shape = (runner.rows, runner.columns, runner.samples_per_pixel)
     # A stream that claims more pixels than the header fails on this buffer, before any are decoded.
-    room = bytearray(int(np.prod(shape)) * max(2, dtype.itemsize))
+    room: Any = bytearray(int(np.prod(shape)) * max(2, dtype.itemsize))
     if syntax == uid.RLELossless:
         runner.set_option("planar_configuration", 1)
         return bytearray(imagecodecs.dicomrle_decode(encoded, dtype, out=room))

@@ -78,6 +78,7 @@ def decoded(frames: Mapping[Slot, Frame], problems: list[str]) -> Iterator[tuple
     files = list(wanted.items())
     count, rows, columns = files[0][0].shape
     size = _BATCH_PIXELS // (count * rows * columns)
+    results: Iterator[tuple[Slot, np.ndarray]]
     if size and len(files) > size:
         batches = [files[start : start + size] for start in range(0, len(files), size)]
         results = chain.from_iterable(parallel_map(lambda batch: list(_read_batch(batch, problems)), batches))

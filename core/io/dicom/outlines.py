@@ -13,7 +13,7 @@ from core.base.errors import UserError
 from core.base.progress import checkpoint
 from core.imaging.editing import inside_polygon
 from core.imaging.geometry import Geometry
-from core.imaging.regridding import NO_OVERLAP, bounding_box, stamp
+from core.imaging.regridding import NO_OVERLAP, occupied_box, stamp
 from core.imaging.scan import Scan
 from core.imaging.volume import Mask
 from core.io.dicom.fields import Fields, Parsed, parse
@@ -50,7 +50,7 @@ def read_outlines(location: Location, scan: Scan) -> Mask | None:
             return None
     sizes: dict[int, int] = defaultdict(int)
     for piece in pieces:
-        sizes[piece.label] += np.count_nonzero(piece.slab.voxels)
+        sizes[piece.label] += int(np.count_nonzero(piece.slab.voxels))
     mask = Mask(
         np.zeros(scan.volume.voxels.shape, np.min_scalar_type(max(sizes, default=1))), scan.volume.geometry
     )
@@ -94,7 +94,7 @@ def _segments(parsed: Parsed, location: Location, scan: Scan) -> Iterator[Piece]
         else:
             regions = {frame.segment or 1: values > least}
         for number, region in regions.items():
-            if box := bounding_box(region):
+            if box := occupied_box(region):
                 cropped = geometry.starting_at((0, box[0].start, box[1].start))
                 yield Piece(numbers.get(number, number), Mask(region[box][None].copy(), cropped))
     if problems:

@@ -94,6 +94,7 @@ class PixelFile:
             if self.syntax == uid.DeflatedExplicitVRLittleEndian:
                 stream = io.BytesIO(inflated(stream.read(), self.body_offset))
             is_plain = not self.is_compressed and self.syntax.is_little_endian
+            decoded: Iterator[np.ndarray]
             if is_plain and self.layout["samples_per_pixel"] == 1:
                 decoded = (self._plain_frame(stream, index) for index in indices)
             else:
@@ -130,7 +131,7 @@ class PixelFile:
         from core.io.dicom.codecs import PLUGIN
 
         decoder = get_decoder(self.syntax)
-        options = self.layout | {
+        options: dict[str, Any] = self.layout | {
             "decoding_plugin": PLUGIN if self.is_compressed else "",
             "correct_unused_bits": True,
             # It would take the sign from the stream's top bit, where Bits Stored says which it is.

@@ -177,7 +177,7 @@ def _slots(frames: list[Frame], levels: list[int]) -> dict[tuple[int, int], Fram
     complete = sorted(level for level, repeats in at_level.items() if len(repeats) == volumes)
     # Where few positions repeat, as when a slice was sent again or two slabs overlap, the rest are one volume.
     is_timed = 2 * sum(len(repeats) > 1 for repeats in at_level.values()) >= len(at_level)
-    slots = {}
+    slots: dict[tuple[int, int], Frame] = {}
     for level, repeats in sorted(at_level.items()):
         is_short = is_timed and len(repeats) < volumes
         times = _times_of(level, at_level, complete) if is_short else range(len(repeats))

@@ -112,7 +112,7 @@ def _prune(tree: Tree, columns: np.ndarray, y: np.ndarray, confidence: float) ->
             errors[node] = estimated_errors(tree.counts[node], confidence)
             if tree.feature[node] != LEAF:
                 first = columns[tree.feature[node], rows] <= tree.threshold[node]
-                middle = start + np.count_nonzero(first)
+                middle = start + int(np.count_nonzero(first))
                 rows[:] = np.concatenate([rows[first], rows[~first]])
                 waiting += [
                     (node, start, stop, True),

@@ -26,4 +26,6 @@ class RandomForest(ScoringClassifier):
         self.parts_ = list(parallel_map(lambda part: part.fit(by_column, y), parts))
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        return sum(part.predict_proba(X) * part.n_estimators for part in self.parts_) / self.trees
+        return (
+            np.sum([part.predict_proba(X) * part.n_estimators for part in self.parts_], axis=0) / self.trees
+        )

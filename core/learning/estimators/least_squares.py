@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class LeastSquaresSVM(ScoringClassifier):
         else:
             sample = stratified_sample(y, SEARCH_ROWS, self.random_state)
             c, width, calibration = self._search(X[sample], y[sample], groups[sample])
-        self.chosen_ = {"c": c, "width": width, "calibration": calibration}
+        self.chosen_: dict[str, Any] = {"c": c, "width": width, "calibration": calibration}
         self.gamma_ = gamma = self._gamma(width)
         self.rows_ = X = X.astype(float if len(X) <= DOUBLE_PRECISION_ROWS else np.float32, copy=False)
         try:

@@ -42,7 +42,7 @@ class SimpleLogistic(ScoringClassifier):
         best, fewest = 0, np.inf
         for iteration in range(1, self.most_iterations + 1):
             booster.step()
-            errors = np.count_nonzero((booster.scores.argmax(axis=1) != y) & held_out)
+            errors = int(np.count_nonzero((booster.scores.argmax(axis=1) != y) & held_out))
             if errors < fewest:
                 best, fewest = iteration, errors
             if iteration - best >= PATIENCE:

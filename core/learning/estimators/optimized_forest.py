@@ -46,7 +46,7 @@ class OptimizedForest(ScoringClassifier):
         self.trees_ = [tree for tree, keep in zip(trees, kept, strict=True) if keep]
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        return sum(tree.predict_proba(X) for tree in self.trees_) / len(self.trees_)
+        return np.mean([tree.predict_proba(X) for tree in self.trees_], axis=0)
 
 
 def search(

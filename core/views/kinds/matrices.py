@@ -58,6 +58,7 @@ class MatrixView(View, frozen=True):
         from core.features.matrices.levels import GreyLevels
         from core.transforms.resizing import bounding_box
 
+        region: np.ndarray | None
         if self.region == "head":
             from core.segmentation.head import head_mask
 
@@ -156,7 +157,10 @@ MAP_STATISTICS = {
     "sum-entropy": "SumEntropy",
 }
 _SIGNED_STATISTICS = ("correlation", "cluster-shade", "information-correlation-1")
-MapStatistic = Literal[tuple(MAP_STATISTICS)]  # type: ignore[valid-type]
+if TYPE_CHECKING:
+    MapStatistic = str
+else:
+    MapStatistic = Literal[tuple(MAP_STATISTICS)]
 
 
 class GlcmMapView(View, frozen=True):

@@ -18,7 +18,7 @@ from gui.icons import icon
 from gui.read.desk import Desk
 from gui.read.panels.table import Row, SearchTable
 from gui.read.sizes import chosen_lesion
-from gui.widgets.basics import button, column, label, row
+from gui.widgets.basics import button, column, label, named, row
 from gui.widgets.settings_form import SettingsForm
 
 FIRST_SET = "radiomics"
@@ -36,9 +36,9 @@ class FeaturesPanel(QWidget):
         self.sets.setAccessibleName("Feature set")
         self.form = SettingsForm()
         self.form.hide()
-        settings = QToolButton(checkable=True, toolTip="Settings")
+        settings = named(QToolButton(), "Feature settings", "Settings")
+        settings.setCheckable(True)
         settings.setIcon(icon("settings"))
-        settings.setAccessibleName("Feature settings")
         settings.toggled.connect(self.form.setVisible)
         self.in_3d = QCheckBox("Whole lesion, in 3D")
         self.table = SearchTable("features")
