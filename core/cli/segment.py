@@ -19,6 +19,7 @@ from core.cli import options
 from core.cli.output import list_left_out, print_table, protect_inputs
 from core.datasets import names
 from core.datasets.dataset import Case
+from core.imaging.volume import Mask
 
 _SLICE, _VOLUME = ".png", ".nii.gz"
 
@@ -64,8 +65,8 @@ def run(arguments: Namespace) -> None:
             return str(error)
         if arguments.method == "auto":
             screening = screen_scan(scan)
-            mask = outline_scan(scan, screening).mask
             is_unlike = bool(unlike(screening, scan.header, BundledJudge.kinds))
+            mask = Mask.empty_like(scan.volume) if is_unlike else outline_scan(scan, screening).mask
         else:
             mask, is_unlike = threshold_scan(scan), False
         write_mask(Path(f"{stem}{_SLICE if scan.volume.depth() == 1 else _VOLUME}"), mask, scan)
@@ -111,7 +112,7 @@ def output_stems(cases: Sequence[Case]) -> list[str]:
 def _summarise(done: Sequence[tuple[Case, _Outcome]]) -> None:
     print(f"Wrote {len(done):,} masks; {sum(not outcome.found for _, outcome in done):,} are empty.")
     if unlike := sum(outcome.is_unlike for _, outcome in done):
-        print(f"{unlike:,} of the images do not look like contrast T1, so their masks cannot be relied on.")
+        print(f"{unlike:,} of the images do not look like contrast T1, so nothing was outlined on them.")
     by_class = defaultdict(list)
     for case, outcome in done:
         if outcome.dice is not None:

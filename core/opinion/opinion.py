@@ -113,7 +113,9 @@ def form_opinion(
     screening = screen_scan(scan)
     wants_lesion = judge.needs_lesion or judge.expects_lesion
     given = outline is not None and outline.certainty is None
-    if outline is None and wants_lesion:
+    unfamiliar = unlike(screening, scan.header, judge.kinds)
+    # On other kinds of image the network takes normal anatomy, such as the pons, for a lesion.
+    if outline is None and wants_lesion and not unfamiliar:
         outline = outline_scan(scan, screening)
     mask = outline.mask if outline else None
     if given:
@@ -131,7 +133,7 @@ def form_opinion(
             failure = f"it cannot be measured: {error}"
 
     objection = (
-        unlike(screening, scan.header, judge.kinds)
+        unfamiliar
         or (_lesion_objection(outline, count) if outline and wants_lesion else "")
         or failure
         or (wording.STRANGE if evidence and evidence.strange else "")

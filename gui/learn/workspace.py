@@ -39,8 +39,12 @@ class LearnWorkspace(QWidget):
         self.setLayout(row(self._side, page, spacing=0))
         self.setFocusProxy(self.contents)
 
-        window.menus.add("View/Lesson", "&Next lesson", partial(self._turn, 1), "Ctrl+PgDown")
-        window.menus.add("View/Lesson", "&Previous lesson", partial(self._turn, -1), "Ctrl+PgUp")
+        for text, step, key in ("&Next lesson", 1, "Ctrl+PgDown"), ("&Previous lesson", -1, "Ctrl+PgUp"):
+            action = window.menus.add("View/Lesson", text, partial(self._turn, step), key)
+            # In Read the same keys go to the next series.
+            window.current.follow(
+                partial(lambda each: each.setEnabled(window.current.value == "Learn"), action)
+            )
         THEME.changed.connect(self._fit_contents)
         self._fit_contents()
         self.contents.currentRowChanged.connect(self._show_lesson)

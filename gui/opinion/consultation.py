@@ -16,6 +16,7 @@ from core.opinion.series import choose_series, study_of
 from core.opinion.trained import TrainedJudge
 from gui.jobs import Job
 from gui.observable import Value
+from gui.read.sizes import middle_voxel
 from gui.series import Series
 from gui.state import State
 from gui.work import Work
@@ -105,8 +106,12 @@ class Consultation(QObject):
         self._renew()
 
     def go_to_lesion(self) -> None:
-        if self.opinion and self.opinion.lesion is not None:
-            self.study.show_slice(self.opinion.index, self.opinion.scan.volume.plane)
+        opinion = self.opinion
+        if opinion is None or opinion.lesion is None:
+            return
+        volume, section = opinion.scan.volume, opinion.lesion[opinion.index]
+        if section.any():
+            self.study.move(middle_voxel(volume, volume.plane, opinion.index, section), volume.plane)
 
     def _ask_here(self) -> None:
         self._asked = True

@@ -134,14 +134,11 @@ class OpinionPanel(QWidget):
         bars = _bars(opinion) if opinion and opinion.is_weighed else []
         self.probabilities.show_bars(bars)
         headline, qualifier = (opinion.headline, opinion.qualifier) if opinion else self._waiting()
+        clears_nobody = wording.CLEARS_NOBODY if opinion and opinion.lesion is None else ""
         texts = {
             self.headline: headline,
             self.qualifier: self._state.discreet(qualifier),
-            self.cannot_tell: about.cannot_tell
-            if about and bars
-            else wording.CLEARS_NOBODY
-            if opinion
-            else "",
+            self.cannot_tell: about.cannot_tell if about and bars else clears_nobody,
             self.measurements: _measured(opinion) if opinion else "",
             self.source: self._source(opinion) if opinion else "",
             self.covers: about.covers if about else "",

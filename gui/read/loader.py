@@ -15,7 +15,7 @@ from core.imaging.volume import Mask
 from core.views.colours import default_window
 from core.views.workspace import Position
 from gui.jobs import Job, Jobs
-from gui.read.sizes import lesion_middle
+from gui.read.sizes import lesion_middle, stored_voxel
 from gui.series import Series
 from gui.study import Study
 from gui.work import Work
@@ -137,10 +137,7 @@ def _first_position(scan: Scan, mask: Mask | None, case: Case) -> Position:
     volume = scan.volume
     voxel = lesion_middle(mask, volume.plane) if mask else None
     if voxel is None or case.slice_index is not None:
-        turned = volume.facing(volume.plane)
-        depth, rows, columns = turned.voxels.shape
+        depth, *shape = volume.facing(volume.plane).voxels.shape
         index = depth // 2 if case.slice_index is None else case.slice_index
-        position = turned.geometry.to_patient([index, rows // 2, columns // 2])
-        first, second, third = np.rint(volume.geometry.to_index(position)).astype(int).tolist()
-        voxel = first, second, third
+        voxel = stored_voxel(volume, volume.plane, [index, *(side // 2 for side in shape)])
     return Position(volume.plane, voxel, 0, scan.header.window or default_window(volume.voxels))

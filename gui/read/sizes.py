@@ -10,7 +10,7 @@ from core.datasets.dataset import Reading
 from core.imaging.geometry import Plane
 from core.imaging.measuring import Lesion, Section, measure_lesion, measure_section
 from core.imaging.regridding import occupied_box
-from core.imaging.volume import Mask, Slice
+from core.imaging.volume import Mask, Slice, Volume
 from gui.jobs import Jobs
 from gui.study import Study
 
@@ -108,8 +108,18 @@ def lesion_middle(mask: Mask, plane: Plane, label: int = 0) -> tuple[int, int, i
     if box is None:
         return None
     index = box[0].start + np.count_nonzero(turned.voxels[box], axis=(1, 2)).argmax()
-    position = turned.geometry.to_patient([index, *np.rint(np.argwhere(turned.voxels[index]).mean(axis=0))])
-    first, second, third = np.rint(mask.geometry.to_index(position)).astype(int).tolist()
+    return middle_voxel(mask, plane, int(index), turned.voxels[index])
+
+
+def middle_voxel(grid: Mask | Volume, plane: Plane, index: int, section: np.ndarray) -> tuple[int, int, int]:
+    """The stored voxel at the middle of a region on that slice."""
+    return stored_voxel(grid, plane, [index, *np.rint(np.argwhere(section).mean(axis=0))])
+
+
+def stored_voxel(grid: Mask | Volume, plane: Plane, shown: list[int]) -> tuple[int, int, int]:
+    """From (slice, row, column) as that plane shows them."""
+    position = grid.facing(plane).geometry.to_patient(shown)
+    first, second, third = np.rint(grid.geometry.to_index(position)).astype(int).tolist()
     return first, second, third
 
 

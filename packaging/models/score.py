@@ -58,8 +58,7 @@ def judged(scan: Scan, truth: Mask | None = None, *, given: bool = False) -> Res
     start = time.perf_counter()
     opinion = form_opinion(scan, Outline(truth) if truth and given else None, BundledJudge())
     seconds = time.perf_counter() - start
-    assert opinion.outline is not None
-    drawn = opinion.outline.mask.voxels
+    drawn = (opinion.outline.mask if opinion.outline else Mask.empty_like(scan.volume)).voxels
     overlap = dice(drawn, truth.voxels) if truth else np.nan
     return Result(opinion.answer, opinion.reason, opinion.probabilities, bool(drawn.any()), overlap, seconds)
 

@@ -10,8 +10,9 @@ def new_window(qtbot):
     """Makes shown main windows. With no paths given, one opens nothing, not even the synthetic cohort."""
     made = []
 
-    def make(paths=None):
+    def make(paths=None, opinions=False):
         window = MainWindow(paths)
+        window.preferences.opinion_on_opening = opinions
         made.append(window)
         with qtbot.waitSignal(window.started):
             window.show()
@@ -43,3 +44,47 @@ def settle(qtbot):
         qtbot.waitUntil(lambda: idle() and idle(), timeout=seconds * 1000)
 
     return wait
+
+
+@pytest.fixture
+def warnings(window):
+    heard = []
+    window.state.warned.connect(lambda text, _: heard.append(text))
+    return heard
+
+
+@pytest.fixture
+def answer(window, monkeypatch):
+    """`answer(path)` is what the user picks in the next file dialogs."""
+
+    def give(path):
+        for dialog in "choose_file", "choose_folder", "choose_output":
+            monkeypatch.setattr(window, dialog, lambda *_: path)
+        return path
+
+    return give
+
+
+@pytest.fixture
+def do(window, settle):
+    """`do(text)` picks that menu item, and waits for what follows."""
+
+    def pick(text):
+        action = window.menus.find_action(text)
+        assert action.isEnabled(), text
+        action.trigger()
+        settle(window)
+
+    return pick
+
+
+@pytest.fixture
+def opening(window, settle):
+    """`opening(*paths)` opens them as a drop or File › Open would, and gives the open study."""
+
+    def open_paths(*paths):
+        window.read.open_paths(list(paths))
+        settle(window)
+        return window.state.study
+
+    return open_paths

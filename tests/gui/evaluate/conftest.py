@@ -16,30 +16,11 @@ def study(write_study, tmp_path_factory):
 
 
 @pytest.fixture
-def warnings(window):
-    heard = []
-    window.state.warned.connect(lambda text, _: heard.append(text))
-    return heard
-
-
-@pytest.fixture
 def empty(window, settle):
     """The Evaluate workspace, with no data."""
     window.show_workspace("Evaluate")
     settle(window)
     return window.workspace("Evaluate")
-
-
-@pytest.fixture
-def answer(window, monkeypatch):
-    """`answer(path)` is what the user picks in the next file dialogs."""
-
-    def give(path):
-        for dialog in "choose_file", "choose_folder", "choose_output":
-            monkeypatch.setattr(window, dialog, lambda *_: path)
-        return path
-
-    return give
 
 
 @pytest.fixture
