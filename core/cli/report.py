@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.progress import report
-from core.cli import opinion_options, options
+from core.cli import opinion_options, options, privacy
 from core.cli.output import list_left_out, protect_inputs
 
 MAX_PAGES = 1000
@@ -16,6 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_input(parser)
     opinion_options.add_model(parser)
     parser.add_argument("--note", default="", metavar="TEXT", help="the reader's own note")
+    parser.add_argument("--names", action="store_true", help="print file names, which may be patients' names")
+    privacy.add_burned_in_text(parser)
     parser.add_argument("-o", "--output", metavar="X.pdf", type=Path, required=True)
 
 
@@ -35,11 +37,13 @@ def run(arguments: Namespace) -> None:
             report("Writing the report", done, len(cases))
             try:
                 opinion = opinion_of_case(case, dataset.reading, judge)
+                privacy.refuse_burned_in_text(case.name, opinion.scan.header, arguments)
             except UserError as error:
                 unread.append(str(error))
                 continue
-            print(f"{case.name}: {opinion.headline}. {opinion.qualifier}")
-            yield Page(opinion, case.name, arguments.note)
+            page = f"Page {done + 1 - len(unread)}"
+            print(f"{page}, {case.name}: {opinion.headline}. {opinion.qualifier}")
+            yield Page(opinion, case.name if arguments.names else page * (len(cases) > 1), arguments.note)
         if len(unread) == len(cases):
             raise UserError(unread[0])
 

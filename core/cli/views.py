@@ -10,6 +10,7 @@ import numpy as np
 
 from core.base.errors import UserError
 from core.base.files import refuse_overwriting
+from core.cli import privacy
 from core.cli.options import describe
 from core.cli.output import list_left_out
 from core.datasets.dataset import Case
@@ -44,11 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--plane", type=str.lower, choices=[plane.value for plane in Plane], help="default: as acquired"
     )
     parser.add_argument("--slice", type=int, metavar="N", help="counted from 1")
-    parser.add_argument(
-        "--allow-burned-in-text",
-        action="store_true",
-        help="also draw a series that declares text in its pixels",
-    )
+    privacy.add_burned_in_text(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -59,11 +56,7 @@ def run(arguments: Namespace) -> None:
     inputs = case_files(Case("", arguments.image, arguments.mask), with_mask=True)
     refuse_overwriting([arguments.output], inputs)
     header, volume = scan.header, scan.volume
-    if header.burned_in_text and not arguments.allow_burned_in_text:
-        raise UserError(
-            f"{arguments.image}: declares text burned into its pixels, which may name the patient; "
-            "--allow-burned-in-text draws it anyway"
-        )
+    privacy.refuse_burned_in_text(arguments.image, header, arguments)
     plane = Plane(arguments.plane or volume.plane)
     depth = volume.depth(plane)
     if plane is not volume.plane and volume.depth() == 1:

@@ -72,7 +72,7 @@ def keeping_groups_apart(test: np.ndarray, groups: np.ndarray) -> Split:
     return Split(train, test, withheld=len(groups) - len(train) - len(test))
 
 
-def _folds(labels: np.ndarray, groups: np.ndarray | None, folds: int, seed: int) -> list[np.ndarray]:
+def _folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> list[np.ndarray]:
     from core.learning.splits import grouped_folds
 
     return _rows_by_value(grouped_folds(labels, groups, folds, seed))
@@ -123,12 +123,14 @@ def _given_test(cases: Sequence[Case]) -> np.ndarray:
 
 
 def _as_the_paper(paper: PaperProtocol, labels: np.ndarray, seed: int) -> list[Split]:
+    from core.learning.splits import resampled_folds
+
     count = len(labels)
     drawn = np.random.default_rng(seed).integers(count, size=count) if paper.resample else np.arange(count)
     if paper.test_fraction:
         tests = [_hold_out(labels[drawn], np.arange(count), paper.test_fraction, seed)]
     else:
-        tests = _folds(labels[drawn], None, paper.folds, seed)
+        tests = _rows_by_value(resampled_folds(labels, drawn, paper.folds, seed))
     return [Split(np.delete(drawn, test), drawn[test]) for test in tests]
 
 

@@ -10,6 +10,18 @@ INNER_FOLDS = 5
 
 def grouped_folds(labels: ArrayLike, groups: ArrayLike | None, folds: int, seed: int) -> np.ndarray:
     """Each row's fold, from 0. With no groups, each row is its own. A group may hold several classes."""
+    _need_enough_groups(labels, groups, folds)
+    y = np.unique(labels, return_inverse=True)[1]
+    return _deal(y, group_codes(groups, len(y)), folds, seed)
+
+
+def resampled_folds(labels: np.ndarray, drawn: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """The fold of each drawn row. A class that the draw has thinned may miss some folds."""
+    _need_enough_groups(labels, None, folds)
+    return _deal(np.unique(labels, return_inverse=True)[1][drawn], np.arange(len(drawn)), folds, seed)
+
+
+def _need_enough_groups(labels: ArrayLike, groups: ArrayLike | None, folds: int) -> None:
     if folds < 2:
         raise UserError(f"at least 2 folds are needed, not {folds}")
     classes, y = np.unique(labels, return_inverse=True)
@@ -26,7 +38,6 @@ def grouped_folds(labels: ArrayLike, groups: ArrayLike | None, folds: int, seed:
             f"class '{classes[scarcest]}' has {count} {unit}{'s' * int(count > 1)}{meaning}, "
             f"too few for {folds} folds; {remedy} the class with another or leave it out"
         )
-    return _deal(y, group, folds, seed)
 
 
 def inner_folds(

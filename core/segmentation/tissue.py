@@ -26,11 +26,13 @@ def tissue_classes(prepared: Prepared, method: str) -> np.ndarray:
         np.linspace(0, values.size - 1, 5).astype(int)
     ].tolist()
     low, high = np.clip(median + (upper - lower) * np.array(_FENCES), least, most).tolist()
-    grey = stretched(values, low, high)
-    around = stretched(smooth(prepared.denoised, 1.0)[prepared.brain], low, high)
+    usual = prepared.brain & (prepared.denoised <= high)
+    grey = stretched(prepared.denoised[usual], low, high)
+    around = stretched(smooth(prepared.denoised, 1.0)[usual], low, high)
     found = _METHODS[method](grey, around)
     means = np.bincount(found, grey, _CLASSES) / np.maximum(np.bincount(found, minlength=_CLASSES), 1)
-    classes[prepared.brain] = (means.argsort().argsort() + 1).take(found)
+    classes[prepared.brain] = _CLASSES
+    classes[usual] = (means.argsort().argsort() + 1).take(found)
     return classes
 
 

@@ -105,9 +105,9 @@ class ResultsPanel(QWidget):
         return panel(layout, "plain")
 
     def _take_results(self) -> None:
+        self._write_header()
         if self.current not in self.run_pages:
             self.show_page("Matrix")
-        self._write_header()
 
     def _write_header(self) -> None:
         if results := self._experiment.results.value:

@@ -58,7 +58,7 @@ class OpinionPanel(QWidget):
         if opinion is None or self.consultation.is_busy:
             self._state.say("There is no opinion to report yet.")
             return
-        name = self._state.name_for(study.case.name, "") if study.case else ""
+        name = study.case.name if study.case and self._window.read.exports.names_patient else ""
         if not self._window.read.may_export_pixels():
             return
         note, accepted = QInputDialog.getMultiLineText(

@@ -99,7 +99,7 @@ class Actions:
         separate()
         self._add("File", "Save the sh&eet of views…", exports.save_sheet, "Ctrl+E")
         self._add("File", "Save the &panes as shown…", exports.save_panes, "Ctrl+Shift+E")
-        add("&Name the patient in these", exports.with_identity)
+        add("&Name the patient in exports", exports.with_identity)
 
     def _layout_items(self) -> None:
         desk, display, grid, add = self._desk, self._desk.display, self._read.grid, self._add

@@ -81,7 +81,7 @@ class Exports:
             display.views if display.mode.value == "views" else (self._grid.active.view,),
         )
         heading = [f"Slice {study.index() + 1} of {study.depth()}" if study.depth() > 1 else ""]
-        if self._names_patient:
+        if self.names_patient:
             heading += [study.scan.header.patient, study.series.name if study.series else ""]
         window, inverted, synthetic = study.window, study.inverted, study.synthetic
         is_shown, is_filled = display.show_mask.value, display.fill_mask.value
@@ -105,7 +105,7 @@ class Exports:
         """As they are on screen, with rulers and diameters."""
         if not self.may_export_pixels():
             return
-        picture = self._grid.photograph(anonymous=not self._names_patient)
+        picture = self._grid.photograph(anonymous=not self.names_patient)
 
         def write(path: Path) -> None:
             with replacing(path) as scratch:
@@ -118,13 +118,13 @@ class Exports:
 
     def save_features(self, measured: Measured | None) -> None:
         series = self._desk.study.series
-        name = series.name if series and self._names_patient else "image"
+        name = series.name if series and self.names_patient else "image"
         if measured:
             write = partial(write_features, name=name, measured=measured)
             self._save("the features", "features.csv", "Tables (*.csv)", write)
 
     @property
-    def _names_patient(self) -> bool:
+    def names_patient(self) -> bool:
         return self.with_identity.value and not self._state.hide_identity.value
 
     def _save(

@@ -77,6 +77,14 @@ def test_the_report_leaves_identity_out(cli, tmp_path):
     assert [word for word in ("Surname", "ID-4711", "2020") if word in text] == []
 
 
+def test_burned_in_text_is_drawn_only_when_allowed(cli, tmp_path):
+    write_series(tmp_path / "in", sample_scan()[0].volume.voxels, BurnedInAnnotation="YES")
+    for command, output in ("report", tmp_path / "r.pdf"), ("views", tmp_path / "v.png"):
+        status, _, said = cli(command, tmp_path / "in", "-o", output)
+        assert status == 2 and "burned" in said and not output.exists()
+        assert cli(command, tmp_path / "in", "--allow-burned-in-text", "-o", output)[0] == 0
+
+
 def test_a_report_on_the_cohort_is_a_demonstration(cli, cohort_folder, tmp_path):
     image, mask = (cohort_folder / kind / "synthetic-01-2.png" for kind in ("images", "masks"))
     assert cli("report", image, "--mask", mask, "-o", tmp_path / "r.pdf")[0] == 0

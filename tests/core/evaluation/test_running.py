@@ -35,8 +35,9 @@ def dealt_at_random(cohort, seed):
 def test_every_recipe_scores_at_chance_on_labels_dealt_by_patient(lesions, name):
     recipe = load_recipe(name)
     cohort = gather(lesions, recipe.features, recipe.classes, use_cache=False)
-    runs = [evaluate_cohort(dealt_at_random(cohort, seed), recipe, Protocol(folds=3)) for seed in range(4)]
-    assert np.mean([accuracy(run) for run in runs]) == pytest.approx(0.5, abs=0.12)
+    runs = [evaluate_cohort(dealt_at_random(cohort, seed), recipe, Protocol(folds=3)) for seed in range(6)]
+    # Folds of few patients err below chance, since what one fold lacks the others have in excess.
+    assert 0.33 < np.mean([accuracy(run) for run in runs]) < 0.6
 
 
 def test_the_lbp_papers_protocol_finds_skill_in_random_labels(lesions):

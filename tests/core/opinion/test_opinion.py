@@ -80,7 +80,7 @@ def test_the_answer_holds_when_the_image_changes(cheng, change):
 )
 def test_what_is_no_brain_gets_no_type_and_no_outline(pixels):
     opinion = judged(pixels)
-    assert (opinion.answer, opinion.lesion) == ("", None) and "brain" in opinion.reason
+    assert (opinion.answer, opinion.lesion) == ("", None) and opinion.reason in wording.UNLIKE.values()
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,10 @@ def test_each_roc_curve_encloses_its_stated_area(scored):
 def test_many_selected_features_are_counted_by_rate(run):
     fits = Fit(list(range(100)), {}), Fit(list(range(70, 120)), {})
     axes = axes_of(feature_plots(replace(run, fits=fits)), "selection")
-    assert [(bar.get_center()[0], bar.get_height()) for bar in axes.patches] == [(0.5, 90), (1.0, 30)]
+    assert [(round(bar.get_center()[0], 6), bar.get_height()) for bar in axes.patches] == [
+        (0.5, 90),
+        (1.0, 30),
+    ]
 
 
 def test_one_constant_feature_still_draws(run):

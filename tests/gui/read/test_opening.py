@@ -56,7 +56,8 @@ def test_a_truncated_slice_is_named_and_shown_as_a_gap(window, opening, folder, 
 
 
 def test_the_series_list_switches_series(window, opening, folder, voxels, do):
-    write_series(folder, voxels[:3] + 1, name="B", SeriesInstanceUID="1.2.3.9", SeriesNumber=2)
+    tags = {"SeriesInstanceUID": "1.2.3.9", "SeriesNumber": 2, "StudyDate": "20200101"}
+    write_series(folder, voxels[:3] + 1, name="B", **tags)
     study = opening(folder)
     assert (len(window.read.sidebar.series.items), study.depth()) == (2, 9)
     do("Next series or case")

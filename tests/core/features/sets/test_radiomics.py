@@ -96,6 +96,9 @@ def test_the_ibsi_phantom_is_within_tolerance(data):
     folder = data / "reference/ibsi"
     ours = measured(loaded(folder / "phantom.nii.gz", folder / "mask.nii.gz"), bin_width=1)
     ours["firstorder_Kurtosis"] -= 3
+    # IBSI takes the sample covariance of the 74 voxels, and PyRadiomics that of the population.
+    for axis in ("Major", "Minor", "Least"):
+        ours[f"shape_{axis}AxisLength"] *= np.sqrt(74 / 73)
     consensus = {row["tag"]: row for row in rows_of(folder / "values.csv")}
     compared = 0
     for patterns, pairs in IBSI.items():
