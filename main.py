@@ -10,6 +10,8 @@ def main() -> int:
     keep_libraries_on_one_thread()
     arguments = sys.argv[1:]
     if commands.is_command(arguments):
+        # Whatever the system's code page, names print and JSON is valid.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
         return commands.run(arguments)
     from gui.start import open_window
 

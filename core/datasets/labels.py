@@ -37,13 +37,16 @@ def labelled(dataset: Dataset) -> Dataset:
 
 def extra_columns(dataset: Dataset) -> list[str]:
     """The tables' further numeric columns, in their order."""
-    return list(dict.fromkeys(column for case in dataset.cases for column in case.extras))
+    return list({column.casefold(): column for case in dataset.cases for column in case.extras}.values())
 
 
 def extra_values(cases: Sequence[Case], columns: Sequence[str]) -> np.ndarray:
-    """One row a case. A gap is refused, since no filling-in suits every column."""
+    """One row a case, in any letter case of the header. A gap is refused, since no filling-in suits every column."""
+    rows = []
     for case in cases:
+        extras = {column.casefold(): value for column, value in case.extras.items()}
         for column in columns:
-            if column not in case.extras:
+            if column.casefold() not in extras:
                 raise UserError(f"{case.row or case.name}: there is no number in column '{column}'")
-    return np.array([[case.extras[column] for column in columns] for case in cases], float)
+        rows.append([extras[column.casefold()] for column in columns])
+    return np.array(rows, float)

@@ -1,12 +1,16 @@
 import gzip
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import nibabel
 import numpy as np
 import pytest
 from nibabel.affines import apply_affine
 
-from tests.core.io.made_files import ramp, write_series
+from tests.core.io.made_files import noise, ramp, write_picture, write_series
 
 PUBLISHED = {
     "enhanced-philips": ["enhanced-philips-fieldmap.nii", "enhanced-philips-magnitude.nii"],
@@ -82,3 +86,10 @@ def test_demo_never_overwrites_a_users_table(cli, tmp_path):
     (tmp_path / "labels.csv").write_text("image,label\na.png,x\n")
     assert cli("demo", tmp_path)[0] == 2
     assert [path.name for path in tmp_path.iterdir()] == ["labels.csv"]
+
+
+def test_json_is_utf_8_whatever_the_code_page(tmp_path):
+    write_picture(tmp_path / "影像.png", noise(0))
+    command = [sys.executable, Path(__file__).parents[3] / "main.py", "info", tmp_path, "--json"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "影像.png" in str(json.loads(printed))

@@ -129,3 +129,7 @@ def test_a_row_may_name_a_series_whose_header_gives_the_patient(table, tmp_path)
     dataset = table("image,label\none,x\nbad.nii,y\n")
     assert [(case.name, case.patient, len(case.files)) for case in dataset.cases] == [("one", "ID-4711", 2)]
     assert len(dataset.problems) == 1 and "row 3" in dataset.problems[0]
+
+
+def test_a_further_column_is_found_in_any_letter_case(table):
+    assert extra_values(table(CLEAN.replace("age\n", "AGE\n")).cases, ["Age"]).tolist() == [[61.5], [40]]
