@@ -35,16 +35,20 @@ def open_window(arguments: Sequence[str]) -> int:
     window = MainWindow([Path(argument) for argument in arguments])
     report_faults(window)
     window.show()
-    # What is loaded by now stays for good, so no later collection need pause to look through it.
-    gc.freeze()
-    gc.enable()
-    sys.setswitchinterval(SWITCH_SECONDS)
+    keep_pauses_short()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = application.exec()
     if not window.state.jobs.close(EXIT_PATIENCE_SECONDS):
         # A job is inside a long library call or the compiler. Nothing is lost, and Python would wait for it.
         os._exit(status)
     return status
+
+
+def keep_pauses_short() -> None:
+    # What is loaded by now stays for good, so no later collection need pause to look through it.
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def _application() -> "QApplication":

@@ -172,8 +172,7 @@ class MainWindow(QMainWindow):
         self.started.connect(lambda: self.setWindowIcon(QIcon(str(FOLDER / "icons" / "cortexture.svg"))))
 
     def _show_dataset(self) -> None:
-        if "Evaluate" in WORKSPACES:
-            self.show_workspace("Evaluate")
+        self.show_workspace("Evaluate")
 
     def _switch(self, name: str) -> None:
         self.show_workspace(name)
@@ -203,7 +202,13 @@ class MainWindow(QMainWindow):
     def _show_keys(self) -> None:
         from gui.help import show_keys
 
-        show_keys(self, self.menus)
+        def show(_loaded: object) -> None:
+            for name in WORKSPACES:
+                self.workspace(name)
+            show_keys(self, self.menus)
+
+        # A workspace adds its keys when it is built.
+        self.state.jobs.start(lambda: list(map(pkgutil.resolve_name, WORKSPACES.values())), show, lane="keys")
 
     def _show_about(self) -> None:
         from gui.help import show_about

@@ -15,7 +15,7 @@ from core.segmentation.network_kinds import ImageKind
 from core.segmentation.network_screening import Screening
 
 _MAY_BE_MRI = ("", "MR", "OT", "SC")
-_LEAST_LIKENESS = 0.5
+_LEAST_LIKENESS = 0.65
 _FEWEST_SLICES = 8
 
 

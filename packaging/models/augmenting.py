@@ -76,6 +76,13 @@ def stripped(one: Framed, random: np.random.Generator) -> Framed:
     return replace(one, picture=one.picture * kept)
 
 
+def with_other_scalp(one: Framed, random: np.random.Generator) -> Framed:
+    """How bright the fat is depends on the scanner and the export more than on the sequence."""
+    scalp = np.clip((random.uniform(9, 14) - one.depth) / 3, 0, 1)
+    gain = np.float32(np.exp(random.uniform(-0.5, 0.5) if one.kind != NO_TYPE else random.uniform(-0.1, 0.8)))
+    return replace(one, picture=one.picture * gain**scalp)
+
+
 def uniform(count: int, low: float, high: float) -> torch.Tensor:
     return torch.empty(count).uniform_(low, high)
 

@@ -31,8 +31,8 @@ def rebuild(data: Path, minutes: float) -> None:
         return average
 
     torch.manual_seed(0)
-    trained("screening", train_screening.ScreeningNetwork(), train_screening.train, 0.1, SCREENING_SIDE)
-    outline = trained("outline", train_outline.OutlineNetwork(), train_outline.train, 0.75, SIDE)
+    trained("screening", train_screening.ScreeningNetwork(), train_screening.train, 0.12, SCREENING_SIDE)
+    outline = trained("outline", train_outline.OutlineNetwork(), train_outline.train, 0.73, SIDE)
     trained("closeup", outline.train(), train_closeup.train, 0.15, CLOSE_SIDE)
     train_types.train(data)
     score_models(data, recording=True)
@@ -41,5 +41,5 @@ def rebuild(data: Path, minutes: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
-    parser.add_argument("--minutes", type=float, default=200, help="for the three networks together")
+    parser.add_argument("--minutes", type=float, default=115, help="for the three networks together")
     rebuild(**vars(parser.parse_args()))

@@ -8,7 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from augmenting import NO_TYPE, Framed, frame_item, grafted, rescanned, stripped, uniform, warp_grid
+from augmenting import (
+    NO_TYPE,
+    Framed,
+    frame_item,
+    grafted,
+    rescanned,
+    stripped,
+    uniform,
+    warp_grid,
+    with_other_scalp,
+)
 from corpus import tumour_free_images, tumour_slices
 from decoys import decoy
 from fitting import Residual, convolution, fast_arithmetic, fit
@@ -95,8 +105,13 @@ class Batches:
     def draw(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         kinds = self.random.choice(len(KINDS), BATCH, p=SHARES)
         brains = kinds != KINDS.index(ImageKind.NOT_BRAIN)
-        strip = brains & (kinds != KINDS.index(ImageKind.CT)) & (self.random.random(BATCH) < 0.22)
         chosen = [self.one(KINDS[kind]) for kind in kinds]
+        is_mri = brains & (kinds != KINDS.index(ImageKind.CT))
+        chosen = [
+            with_other_scalp(one, self.random) if mri and self.random.random() < 0.6 else one
+            for one, mri in zip(chosen, is_mri, strict=True)
+        ]
+        strip = is_mri & (self.random.random(BATCH) < 0.22)
         chosen = [
             stripped(one, self.random) if bare else one for one, bare in zip(chosen, strip, strict=True)
         ]

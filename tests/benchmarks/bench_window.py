@@ -103,12 +103,12 @@ def wait_until(is_over):
 
 def our_window():
     application()
-    from gui.start import SWITCH_SECONDS
+    from gui.start import keep_pauses_short
     from gui.window import MainWindow
 
-    sys.setswitchinterval(SWITCH_SECONDS)
     window = MainWindow()
     window.show()
+    keep_pauses_short()
     atexit.register(window.state.jobs.close, 5)
     return window
 
@@ -208,9 +208,7 @@ def tour(data):
     from PySide6.QtCore import QTimer
 
     from gui.read.display import LAYOUTS
-    from gui.start import keep_collections_short
 
-    keep_collections_short()
     read, beats = window.read, []
     wait_until(window.isVisible)
     pulse = QTimer(interval=5)

@@ -33,7 +33,11 @@ def test_help_lists_the_keys(window, do):
         for group in groups
         for at in range(group.childCount())
     }
-    assert (listed["Show the mask"], listed["Zoom"]) == ("S", "Ctrl+wheel")
+    assert [listed[each] for each in ("Show the mask", "Zoom", "Run the recipe")] == [
+        "S",
+        "Ctrl+wheel",
+        "Ctrl+R",
+    ]
 
 
 def test_presentation_mode_hides_identity_and_gives_it_back(window, do):
