@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gui.pauses import keep_pauses_short
 from gui.system import missing_library, why_no_window
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-# A paint takes Python's lock many times over, and waits this long each time that a job holds it.
-SWITCH_SECONDS = 0.0002
 EXIT_PATIENCE_SECONDS = 1.0
 
 
@@ -42,13 +41,6 @@ def open_window(arguments: Sequence[str]) -> int:
         # A job is inside a long library call or the compiler. Nothing is lost, and Python would wait for it.
         os._exit(status)
     return status
-
-
-def keep_pauses_short() -> None:
-    # What is loaded by now stays for good, so no later collection need pause to look through it.
-    gc.freeze()
-    gc.enable()
-    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def _application() -> "QApplication":

@@ -37,7 +37,7 @@ def is_command(arguments: Sequence[str]) -> bool:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """The exit status: 0, 2 for a user's mistake, 130 when interrupted."""
+    """The exit status: 0, 2 for a user's mistake, 130 when interrupted, 141 when nobody reads on."""
     try:
         if arguments[0] not in COMMANDS:
             _overview().parse_args(arguments)
@@ -56,6 +56,10 @@ def run(arguments: Sequence[str]) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        # A reader such as `head` has had enough. Python would complain again as it flushes at exit.
+        sys.stdout = None
+        return 141
     return 0
 
 

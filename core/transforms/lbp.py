@@ -1,4 +1,4 @@
-"""Local binary patterns: the nine square-grid variants, and the textbook circular one."""
+"""Local binary patterns: the nine square-grid variants."""
 
 import numpy as np
 
@@ -25,13 +25,6 @@ def lbp_histogram(pixels: np.ndarray, variant: str = "classic") -> np.ndarray:
     (height, width), (rows, columns) = pixels.shape, REACH[variant]
     counts[0] -= pixels.size - max(height - 2 * rows, 0) * max(width - 2 * columns, 0)
     return counts
-
-
-def circular_codes(pixels: np.ndarray, points: int, radius: float, uniform: bool) -> np.ndarray:
-    """scikit-image's LBP(P, R) of an integer image: 2^P codes, or P + 2 rotation-invariant uniform ones."""
-    from skimage.feature import local_binary_pattern
-
-    return local_binary_pattern(pixels, points, radius, "uniform" if uniform else "default").astype(np.int32)
 
 
 @kernel()

@@ -103,7 +103,9 @@ class Experiment(QObject):
         self._waiting: Callable[[], object] | None = None
         for value in state.dataset, self.recipe, self.protocol, self.outside:
             value.changed.connect(self.edited)
-        state.dataset.follow(self._take_dataset)
+        state.dataset.changed.connect(self._take_dataset)
+        # Posted, so that the audit does not slow the building of the workspace.
+        state.jobs.post(self.start_audit)
         state.jobs.changed.connect(self._note_jobs)
 
     def setup(self) -> Setup | None:

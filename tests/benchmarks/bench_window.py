@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 SLICES = 48
 FRAME_SECONDS = 1 / 60
 STALL_SECONDS = 0.1
+RESULT_PAGES = ("Scores", "Curves", "Features", "Mistakes", "Methods", "Model")
 
 AFTER_FIRST_PAINT = """
 import os, sys, time
@@ -103,7 +104,7 @@ def wait_until(is_over):
 
 def our_window():
     application()
-    from gui.start import keep_pauses_short
+    from gui.pauses import keep_pauses_short
     from gui.window import MainWindow
 
     window = MainWindow()
@@ -198,7 +199,7 @@ def our_stroke(data):
 
 
 def longest_stall(data):
-    """From a cold start, with every kernel to compile: the cohort, a study, scrolling, each preset and panel."""
+    """From a cold start, with every kernel to compile: studies, each preset and panel, a run, each lesson."""
     return lambda: Seconds(subprocess.check_output([sys.executable, __file__, data], cwd=ROOT))
 
 
@@ -221,6 +222,11 @@ def tour(data):
         *(partial(read.show_panel, name) for name in ("Features", "Tags", "Measure")),
         partial(read.display.mode.set, "planes"),
         *[partial(window.state.study.scroll, 1)] * 10,
+        partial(read.open_paths, [data / "cheng"]),
+        lambda: window.workspace("Evaluate").run(),
+        *(lambda page=page: window.workspace("Evaluate").results.show_page(page) for page in RESULT_PAGES),
+        partial(window.show_workspace, "Learn"),
+        *[lambda: window.menus.find_action("Next lesson").trigger()] * 8,
     ]
     for step in steps:
         step()

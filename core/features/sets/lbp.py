@@ -66,7 +66,7 @@ class CircularLbp(FeatureSet, frozen=True):
         return [f"{family}_{code:03}" for code in range(self._codes)]
 
     def extract(self, sample: Sample) -> np.ndarray:
-        from core.transforms.lbp import circular_codes
+        from core.transforms.circular_lbp import circular_codes
 
         codes = circular_codes(square_bytes(sample, self.size), self.points, self.radius, self.uniform)
         whole = codes[interior(codes.shape, (ceil(self.radius),) * 2)]

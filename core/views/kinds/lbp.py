@@ -45,7 +45,7 @@ class CircularLbpView(View, frozen=True):
         return f"{'Uniform' if self.uniform else 'Circular'} LBP({self.points}, {self.radius:g})"
 
     def render(self, image: Slice) -> Picture:
-        from core.transforms.lbp import circular_codes
+        from core.transforms.circular_lbp import circular_codes
 
         codes = circular_codes(to_bytes(image.pixels), self.points, self.radius, self.uniform)
         top = self.points + 1 if self.uniform else 2**self.points - 1
