@@ -137,7 +137,7 @@ class OpinionPanel(QWidget):
         clears_nobody = wording.CLEARS_NOBODY if opinion and opinion.lesion is None else ""
         texts = {
             self.headline: headline,
-            self.qualifier: self._state.discreet(qualifier),
+            self.qualifier: qualifier,
             self.cannot_tell: about.cannot_tell if about and bars else clears_nobody,
             self.measurements: _measured(opinion) if opinion else "",
             self.source: self._source(opinion) if opinion else "",
@@ -158,7 +158,7 @@ class OpinionPanel(QWidget):
     def _waiting(self) -> tuple[str, str]:
         consultation = self.consultation
         if consultation.problem:
-            return "No opinion", consultation.problem
+            return "No opinion", self._state.discreet(consultation.problem)
         if consultation.is_busy or self._state.study.partial:
             return "Looking…", ""
         if consultation.has_image:
@@ -168,7 +168,7 @@ class OpinionPanel(QWidget):
     def _source(self, opinion: Opinion) -> str:
         depth, description = opinion.scan.volume.depth(), opinion.scan.header.description
         series = self._state.study.series
-        name = description or (self._state.name_for(series.name, "") if series else "")
+        name = self._state.name_for(description or (series.name if series else ""), "")
         place = [name, f"slice {opinion.index + 1} of {depth}" if depth > 1 and opinion.evidence else ""]
         lines = [", ".join(filter(None, place))]
         if opinion.outline and opinion.lesion is not None:

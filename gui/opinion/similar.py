@@ -54,7 +54,7 @@ class SimilarSection(QWidget):
     def _list(self, result: tuple[Library, list[Match]]) -> None:
         self._library, matches = result
         self._say(
-            f"Nearest first, one a patient, by {'the lesion' if self._library.by_lesion else 'the whole slice'}."
+            f"Nearest first, one for each patient, by {'the lesion' if self._library.by_lesion else 'the whole slice'}."
         )
         self.cases.set_items([match.case for match in matches])
         self.cases.setFixedHeight(len(matches) * self.cases.sizeHintForRow(0) + 2 * self.cases.frameWidth())

@@ -28,10 +28,13 @@ from gui.read.panels.tags import TagsPanel
 from gui.read.sidebar import Sidebar
 from gui.read.toolbar import Toolbar
 from gui.series import Series
+from gui.theme import THEME
 from gui.widgets.basics import EmptyState, button, column, panel, scrolling
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
+
+_PANEL_WIDTH = 310
 
 
 class ReadWorkspace(QWidget):
@@ -76,12 +79,16 @@ class ReadWorkspace(QWidget):
         self._centre.addWidget(self._waiting)
         self._centre.addWidget(panel(column(self.grid, self.navigator, spacing=0), "plain"))
         self._centre.addWidget(self._empty)
-        right = panel(column(self.tabs))
-        right.setMinimumWidth(240)
-        parts = (self.sidebar, 200), (self._centre, 0), (right, 310)
+        self._right = right = panel(column(self.tabs))
+        self._fit_panels()
+        THEME.changed.connect(self._fit_panels)
+        parts = (self.sidebar, 200), (self._centre, 0), (right, _PANEL_WIDTH)
         self.setLayout(column(self.toolbar, self._window.splitter("read", *parts), spacing=1))
         for side in (self.sidebar, right):
             self.side_panels.changed.connect(lambda side=side: side.setVisible(self.side_panels.value))
+
+    def _fit_panels(self) -> None:
+        self._right.setMinimumWidth(THEME.scaled(_PANEL_WIDTH))
 
     def start(self, paths: Sequence[Path]) -> None:
         """What a new window opens: unsaved work that a crash left, the paths given, or the synthetic cohort."""

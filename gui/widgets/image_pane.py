@@ -235,15 +235,17 @@ class ImagePane(QWidget):
     def _paint_marks(self, painter: QPainter, area: QRectF, picture: Picture) -> None:
         if self.image and self.show_scale:
             marks.scale_bar(painter, area, self.magnification(), "mm" if self.image.spacing else "px")
+        letters = self.image.geometry.letters if self.image and self.show_letters else None
         if picture.note:
-            marks.write(painter, area, Align.AlignLeft | Align.AlignBottom, picture.note)
+            above_letter = area.adjusted(0, 0, 0, -painter.fontMetrics().height() if letters else 0)
+            marks.write(painter, above_letter, Align.AlignLeft | Align.AlignBottom, picture.note)
         if self.linked and self.viewport.cursor and self.marks_cursor():
             at = self.to_widget(self.viewport.cursor)
             ways = (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1))
             marks.line(painter, [QLineF(at + way * 3, at + way * 8) for way in ways], marks.ACCENT_INK)
         for decorate in self.decorations:
             decorate(painter)
-        if self.image and self.show_letters and (letters := self.image.geometry.letters):
+        if letters:
             marks.edge_letters(painter, area, letters)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -11,10 +11,10 @@ import sys
 import time
 from pathlib import Path
 
-from build import BUILD, fresh, run
 from PIL import ImageGrab
 from smoke import Installed, smoke_test
 
+from build import BUILD, fresh, run
 from gui.learn.workspace import LESSONS
 
 DEBIAN = BUILD / "debian"
@@ -79,7 +79,7 @@ def tour(cortexture: Installed) -> None:
 
 def remove() -> None:
     inside("apt-get", "purge", "--yes", "cortexture")
-    left = inside("find", "/opt", "/usr", "/etc", "/var/lib/dpkg", "-iname", "*cortexture*")
+    left = inside("find", "/", "-xdev", "-iname", "*cortexture*")
     assert not left, left
 
 

@@ -56,5 +56,5 @@ class SlantletView(View, frozen=True):
         if self.channel >= len(rows):
             raise UserError(f"At this number of scales, the last channel is {len(rows) - 1}.")
         across, down = (self.channel if letter == "H" else 0 for letter in self.band)
-        note = f"H is {filter_bank(self.scales)[self.channel].name}"
+        note = f"high-pass filter {filter_bank(self.scales)[self.channel].name}"
         return detail_picture(coefficients[rows[down], columns[across]], plane, gain, note)

@@ -46,6 +46,13 @@ def test_a_synthetic_head_gets_a_labelled_demonstration_with_its_reasons(panel, 
     assert panel.why.families.bars and panel.why.standings.standings
 
 
+def test_hiding_identity_keeps_the_answers_condition(panel, head, do):
+    do("Presentation mode")
+    assert panel.qualifier.text().startswith("If it is one of these three")
+    assert "synthetic-02" not in panel.source.text()
+    do("Presentation mode")
+
+
 def test_the_opinion_follows_a_corrected_outline(panel, head, do):
     before = panel.measurements.text()
     do("Clear this slice")
