@@ -12,6 +12,7 @@ from core.transforms.resizing import bounding_box, resize
 DETAIL = 2 * SIDE
 """Pixels along each side of the framed slice that both looks are cut from."""
 CLOSE_SIDE = 128
+_OTHER_SIDES = (5 / 6, 7 / 6)
 _CLOSE_ZOOM, _CLOSE_MARGIN = 1.5, 0.16
 
 
@@ -59,6 +60,14 @@ def square_around(region: np.ndarray, widening: float = 1.0) -> Square:
 
 def whole_look(picture: np.ndarray) -> Look:
     return _both_ways("outline", resize(picture, (SIDE, SIDE)))
+
+
+def lesion_odds(picture: np.ndarray, *, thorough: bool) -> np.ndarray:
+    """The whole look's log odds. A thorough look is the mean with one from nearer and one from farther."""
+    odds = whole_look(picture).lesion
+    squares = [Square((1 - side) / 2, (1 - side) / 2, side) for side in _OTHER_SIDES if thorough]
+    others = [square.pasted(whole_look(square.cut(picture, SIDE)).lesion, odds) for square in squares]
+    return np.mean([odds, *others], axis=0)
 
 
 def close_look(picture: np.ndarray, square: Square) -> Look:

@@ -9,17 +9,17 @@ from scipy.special import expit, logit
 from core.base.threads import parallel_map
 from core.segmentation.network_frame import find_frame
 from core.segmentation.network_kinds import ImageKind
-from core.segmentation.network_looks import DETAIL, close_look, square_around, whole_look
+from core.segmentation.network_looks import DETAIL, close_look, lesion_odds, square_around
 from core.segmentation.network_screening import Screening
 from core.segmentation.shapes import fill_holes
 from core.transforms.resizing import resize, resize_region
 
 SURE = 0.5
 """A finding less certain than this may be no lesion at all."""
-_FAINTEST = 0.02
+_FAINTEST = 0.0005
 _EDGE = 0.5
 _FAINT_EDGE_SHARE = 0.4
-_CLOSE_WEIGHT = 0.6
+_CLOSE_WEIGHT = 0.75
 # A further lesion is kept if it is this certain, and its widest section this share of the first one's.
 _FURTHER_CERTAINTY, _FURTHER_SHARE = 0.9, 0.25
 # Counted against the stack's depth, since headers misstate the gap between slices: about 4 mm of a head.
@@ -44,8 +44,11 @@ def find_lesions(stack: np.ndarray, spacing: tuple[float, ...] | None, screening
     def framed(index: int) -> np.ndarray:
         return np.rot90(frame.picture(stack[index], DETAIL), screening.turns)
 
-    looks = parallel_map(lambda index: whole_look(framed(index)), range(len(stack)), "Looking for a lesion")
-    chances = expit(np.array([look.lesion for look in looks]))
+    def look(index: int) -> np.ndarray:
+        # In a deep stack, neighbouring slices are the further looks.
+        return lesion_odds(framed(index), thorough=len(stack) <= _DEPTH_AN_AGREEING_SLICE)
+
+    chances = expit(np.array(list(parallel_map(look, range(len(stack)), "Looking for a lesion"))))
     # Only where a lesion is expected, and no other slice can speak for it, is a faint one worth drawing.
     faint_counts = len(stack) < _SHALLOWEST_STACK and screening.kind is ImageKind.CONTRAST_T1
     edge = _edge_for(chances) if faint_counts else _EDGE

@@ -25,15 +25,17 @@ class Framed:
 
 
 def frame_item(item: Item) -> Framed:
-    pixels = item.pixels()
+    return frame_slice(item.pixels(), item.region(), CLASSES.index(item.label) if item.mask else NO_TYPE)
+
+
+def frame_slice(pixels: np.ndarray, region: np.ndarray, kind: int = NO_TYPE) -> Framed:
     frame = find_frame(pixels)
-    assert frame is not None, f"{item.image} is blank"
+    assert frame is not None, "a blank slice"
     picture = frame.picture(pixels, STORED)
     tissue = np.pad(picture > 0.3, 8)
     head = ndimage.binary_fill_holes(ndimage.minimum_filter(ndimage.maximum_filter(tissue, 9), 9))
     depth = ndimage.distance_transform_edt(head)[8:-8, 8:-8].astype(np.float32)
-    kind = CLASSES.index(item.label) if item.mask else NO_TYPE
-    return Framed(picture, frame.cut(item.region(), STORED), depth, kind)
+    return Framed(picture, frame.cut(region, STORED), depth, kind)
 
 
 def healthy_side(one: Framed) -> Framed | None:

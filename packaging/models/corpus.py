@@ -9,16 +9,20 @@ import numpy as np
 from PIL import Image
 from scipy.sparse.csgraph import connected_components
 
+from core.imaging.geometry import Plane
+from core.io.reading import read_scan
 from core.opinion.type_model import CLASSES
 from core.segmentation.network_frame import find_frame
+from core.transforms.resizing import resize
 
 CREDIT = (
-    "Trained on Jun Cheng's brain tumor dataset (figshare 1512427, CC BY 4.0) and on the no_tumor images of "
-    "Brain Tumor Classification (MRI) by Sartaj Bhuvaji and others (MIT)."
+    "Trained on Jun Cheng's brain tumor dataset (figshare 1512427, CC BY 4.0), the no_tumor images of "
+    "Brain Tumor Classification (MRI) by Sartaj Bhuvaji and others (MIT), and DataLad's example-dicom-structural (PDDL)."
 )
 # Of every twenty groups in digest order, three are for the final figures alone and two for tuning.
 _PARTS = {0: "test", 7: "test", 14: "test", 3: "validation", 11: "validation"}
 _COPY_CORRELATION = 0.95
+_SLICES_A_PLANE = 90
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,17 @@ def tumour_free_images(data: Path) -> list[Item]:
     groups = [f"copies-{number}" for number in sets]
     parts = _parted(set(groups))
     return [Item(path, None, "none", group, parts[group]) for path, group in zip(paths, groups, strict=True)]
+
+
+def study_slices(data: Path) -> list[np.ndarray]:
+    """A whole head with no lesion, in three planes and with square pixels. Its pons is as bright as a tumour."""
+    volume, slices = read_scan(data / "dicom" / "brain-t1").volume, []
+    for plane in Plane:
+        for index in np.linspace(0.15, 0.85, _SLICES_A_PLANE) * volume.depth(plane):
+            cut = volume.slice(int(index), plane=plane)
+            rows, columns = np.multiply(cut.pixels.shape, cut.spacing or 1).astype(int).tolist()
+            slices.append(resize(cut.pixels, (rows, columns)))
+    return [pixels for pixels in slices if find_frame(pixels)]
 
 
 def framed(pixels: np.ndarray, side: int) -> np.ndarray:

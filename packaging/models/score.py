@@ -171,7 +171,7 @@ def record(items: Sequence[Item], own: list[Result]) -> None:
     scored_on = (
         f"{len(scored)} slices of {len(set(predictions.groups))} new patients, own outline, made to answer"
     )
-    scored_on += f"; it found no lesion on {missed} more" if missed else ""
+    scored_on += f"; it outlined nothing on {missed} more" if missed else ""
     RECORD.save(bundled_path(RECORD_NAME), Record(bundled_version(), score(predictions), scored_on), {})
 
 

@@ -11,6 +11,7 @@ from augmenting import (
     NO_TYPE,
     Framed,
     frame_item,
+    frame_slice,
     grafted,
     healthy_side,
     rescanned,
@@ -18,7 +19,7 @@ from augmenting import (
     uniform,
     warp_grid,
 )
-from corpus import Item, tumour_free_images, tumour_slices
+from corpus import Item, study_slices, tumour_free_images, tumour_slices
 from fitting import Residual, convolution, fast_arithmetic, fit
 from torch import nn
 from torch.nn import functional
@@ -74,6 +75,7 @@ class Batches:
         self.mirrored = [side for one in self.tumours if (side := healthy_side(one))]
         distinct = {item.group: item for item in tumour_free_images(data) if item.part == "train"}
         self.free = [frame_item(item) for item in distinct.values()]
+        self.free += [frame_slice(pixels, np.zeros(pixels.shape, bool)) for pixels in study_slices(data)]
 
     def tumour(self) -> Framed:
         return self.tumours[self.random.choice(len(self.tumours), p=self.weights)]
@@ -81,7 +83,7 @@ class Batches:
     def one(self) -> Framed:
         if self.random.random() < 0.74:
             return self.tumour()
-        hosts = self.mirrored if self.random.random() < 0.55 else self.free
+        hosts = self.mirrored if self.random.random() < 0.45 else self.free
         host = hosts[self.random.integers(len(hosts))]
         donor = self.tumour()
         if self.random.random() < 0.5 and CLASSES[donor.kind] != "pituitary":

@@ -12,11 +12,12 @@ import time
 from functools import partial
 from pathlib import Path
 
-from bench_commands import MAIN
 from run import readable
 
 SLICES = ((64, 8), (512, 8), (512, 16), (2048, 16))
 SET_SIZES = (30, 3000, 30_000)
+# The peak that the system reports to a parent would include the parent's own.
+WITH_PEAK_MEMORY = "import main; assert main.main() == 0; print(open('/proc/self/status').read())"
 
 
 def print_row(*cells):
@@ -39,16 +40,13 @@ def command(*arguments):
     """Its time and peak memory, with no feature cached."""
     with tempfile.TemporaryDirectory() as home:
         began = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, MAIN, *arguments],
+        printed = subprocess.check_output(
+            [sys.executable, "-c", WITH_PEAK_MEMORY, *arguments],
             cwd=home,
             env=os.environ | {"CORTEXTURE_HOME": home},
-            stdout=subprocess.DEVNULL,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    return (
-        "failed" if status else f"{readable(time.perf_counter() - began)}, {usage.ru_maxrss / 2**20:.1f} GB"
-    )
+    kilobytes = int(printed.rpartition(b"VmHWM:")[2].split()[0])
+    return f"{readable(time.perf_counter() - began)}, {kilobytes / 2**20:.1f} GB"
 
 
 def real_slice(data, side, bits):
