@@ -25,6 +25,8 @@ _FURTHER_CERTAINTY, _FURTHER_SHARE = 0.9, 0.25
 # Counted against the stack's depth, since headers misstate the gap between slices: about 4 mm of a head.
 _DEPTH_AN_AGREEING_SLICE = 40
 _SHALLOWEST_STACK = 3
+# A slice with under this share of the fullest one's tissue grazes the skull, whose dark middle looks like necrosis.
+_TISSUE, _GRAZING_SHARE = 0.6, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +46,20 @@ def find_lesions(stack: np.ndarray, spacing: tuple[float, ...] | None, screening
     def framed(index: int) -> np.ndarray:
         return np.rot90(frame.picture(stack[index], DETAIL), screening.turns)
 
-    def look(index: int) -> np.ndarray:
+    def look(index: int) -> tuple[np.ndarray, float]:
+        picture = framed(index)
         # In a deep stack, neighbouring slices are the further looks.
-        return lesion_odds(framed(index), thorough=len(stack) <= _DEPTH_AN_AGREEING_SLICE)
+        odds = lesion_odds(picture, thorough=len(stack) <= _DEPTH_AN_AGREEING_SLICE)
+        return odds, float(np.mean(picture > _TISSUE))
 
-    chances = expit(np.array(list(parallel_map(look, range(len(stack)), "Looking for a lesion"))))
+    odds, tissue = map(
+        np.array, zip(*parallel_map(look, range(len(stack)), "Looking for a lesion"), strict=True)
+    )
+    chances = expit(odds)
     # Only where a lesion is expected, and no other slice can speak for it, is a faint one worth drawing.
     faint_counts = len(stack) < _SHALLOWEST_STACK and screening.kind is ImageKind.CONTRAST_T1
     edge = _edge_for(chances) if faint_counts else _EDGE
-    seeds, certainty = agreed_lesions(chances, edge)
+    seeds, certainty = agreed_lesions(chances, edge, tissue >= _GRAZING_SHARE * tissue.max())
 
     def draw(index: int) -> None:
         drawn = _closer(framed(index), logit(chances[index].clip(1e-6, 1 - 1e-6)) - logit(edge), seeds[index])
@@ -62,8 +69,11 @@ def find_lesions(stack: np.ndarray, spacing: tuple[float, ...] | None, screening
     return Finding(region, certainty if region.any() else 0.0)
 
 
-def agreed_lesions(chances: np.ndarray, edge: float) -> tuple[np.ndarray, float]:
-    """The places that neighbouring slices agree on, and how certain the main lesion is."""
+def agreed_lesions(chances: np.ndarray, edge: float, in_head: np.ndarray) -> tuple[np.ndarray, float]:
+    """The places that neighbouring slices agree on, and how certain the main lesion is.
+
+    A lesion must reach a slice that is well `in_head`.
+    """
     depth = len(chances)
     needed = 1 if depth < _SHALLOWEST_STACK else max(2, round(depth / _DEPTH_AN_AGREEING_SLICE))
     if needed > 2:
@@ -72,7 +82,7 @@ def agreed_lesions(chances: np.ndarray, edge: float) -> tuple[np.ndarray, float]
     found = []
     for number, box in enumerate(ndimage.find_objects(pieces), start=1):
         inside = pieces[box] == number
-        if len(inside) >= needed:
+        if len(inside) >= needed and in_head[box[0]].any():
             values = chances[box][inside]
             certainty = float(np.percentile(values, 75))
             found.append((values.sum() * certainty**2, certainty, inside.sum(axis=(1, 2)).max(), number))

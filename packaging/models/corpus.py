@@ -17,7 +17,8 @@ from core.transforms.resizing import resize
 
 CREDIT = (
     "Trained on Jun Cheng's brain tumor dataset (figshare 1512427, CC BY 4.0), the no_tumor images of "
-    "Brain Tumor Classification (MRI) by Sartaj Bhuvaji and others (MIT), and DataLad's example-dicom-structural (PDDL)."
+    "Brain Tumor Classification (MRI) by Sartaj Bhuvaji and others (MIT), "
+    "and DataLad's example-dicom-structural (PDDL)."
 )
 # Of every twenty groups in digest order, three are for the final figures alone and two for tuning.
 _PARTS = {0: "test", 7: "test", 14: "test", 3: "validation", 11: "validation"}

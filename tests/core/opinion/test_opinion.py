@@ -105,8 +105,12 @@ def test_several_lesions_or_none_are_declined(cheng):
     assert judged(pixels, np.zeros_like(region)).reason == wording.EMPTY_OUTLINE
 
 
-def test_a_study_with_no_lesion_gets_no_type_and_no_outline(data):
-    opinion = form_opinion(read_scan(data / "dicom" / "brain-t1"), None, BundledJudge())
+@pytest.mark.parametrize("contrast", [None, True])
+def test_a_study_with_no_lesion_gets_no_type_and_no_outline(data, contrast):
+    scan = read_scan(data / "dicom" / "brain-t1")
+    opinion = form_opinion(
+        replace(scan, header=replace(scan.header, contrast=contrast)), None, BundledJudge()
+    )
     assert (opinion.answer, opinion.lesion) == ("", None)
     assert "healthy" not in f"{opinion.headline} {opinion.qualifier}".lower()
 
@@ -116,10 +120,10 @@ def test_another_hospitals_glioblastoma_is_found(data):
     assert form_opinion(scan, None, BundledJudge()).answer == "glioma"
 
 
-def test_a_finding_needs_its_neighbouring_slices():
+def test_a_finding_needs_its_neighbouring_slices_and_one_that_does_not_graze_the_skull():
     chances = np.zeros((12, 32, 32))
-    chances[2, 2:20, 2:20] = chances[6:9, 24:28, 24:28] = 0.95
-    found, _ = agreed_lesions(chances, 0.5)
+    chances[2, 2:20, 2:20] = chances[6:9, 24:28, 24:28] = chances[10:, 2:20, 2:20] = 0.95
+    found, _ = agreed_lesions(chances, 0.5, np.arange(12) < 8)
     assert np.flatnonzero(found.any(axis=(1, 2))).tolist() == [6, 7, 8]
 
 
