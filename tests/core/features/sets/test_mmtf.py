@@ -20,9 +20,7 @@ def test_the_16_glcm_values_follow_the_papers_equations(head):
         mean = (p * i).sum()
         correlation = p * (i - mean) * (j - mean) / (p * (i - mean) ** 2).sum()
         expected += map(np.sum, (p * (i - j) ** 2, p / (1 + abs(i - j)), p**2, correlation))
-    np.testing.assert_allclose(
-        Mmtf().extract(Sample(np.where(region, 90, head.pixels), region))[:16], expected
-    )
+    np.testing.assert_allclose(Mmtf().extract(Sample(head.pixels, region))[:16], expected)
 
 
 def test_a_mask_replaces_the_segmentation(head):
