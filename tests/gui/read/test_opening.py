@@ -72,3 +72,11 @@ def test_a_mask_that_misses_the_image_says_so(study, answer, do, warnings, tmp_p
     answer(write_nifti(tmp_path / "far.nii.gz", np.ones((5, 5, 5), np.uint8), far))
     do("Open a mask")
     assert "does not overlap" in warnings[0] and study.mask is None
+
+
+def test_a_slice_of_a_long_series_shows_before_the_rest_is_read(window, opening, tmp_path):
+    write_series(tmp_path / "long", np.tile(noise(0), (40, 1, 1)))
+    study, shown = window.state.study, []
+    study.opened.connect(lambda: shown.append((study.partial, study.depth())))
+    opening(tmp_path / "long")
+    assert (shown[0], shown[-1]) == ((True, 1), (False, 40))
