@@ -1,13 +1,12 @@
 """Carrying voxels onto another grid, through patient space."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from core.base.errors import UserError
 from core.imaging.geometry import Geometry
-from core.imaging.volume import Grid, Mask, Volume
+from core.imaging.volume import Grid, Mask
 
 NO_OVERLAP = "the mask does not overlap its image in the patient; is it from another scan?"
 # Breaks the ties of a grid that lies exactly between another's voxels, all in one direction.
@@ -34,7 +33,7 @@ def stamp(mask: Mask, target: Mask) -> None:
     part = target.voxels[tuple(map(slice, low, high))]
     if part.size:
         labels = np.empty(part.shape, part.dtype)
-        _sample(mask, target.geometry.starting_at(low), labels, order=0)
+        _sample(mask, target.geometry.starting_at(low), labels)
         np.copyto(part, labels, where=labels != 0)
 
 
@@ -44,13 +43,6 @@ def overlapping(mask: Mask, target: Grid) -> Mask:
     if not placed.voxels.any() and mask.voxels.any():
         raise UserError(NO_OVERLAP)
     return placed
-
-
-def regrid_volume(volume: Volume, shape: tuple[int, ...], geometry: Geometry) -> Volume:
-    """Linear interpolation, as float32, with 0 outside the volume."""
-    voxels = np.empty(shape, np.float32)
-    _sample(volume, geometry, voxels, order=1)
-    return replace(volume, voxels=voxels, geometry=geometry)
 
 
 def occupied_box(voxels: np.ndarray) -> tuple[slice, ...] | None:
@@ -65,10 +57,9 @@ def occupied_box(voxels: np.ndarray) -> tuple[slice, ...] | None:
     return tuple(box)
 
 
-def _sample(source: Grid, geometry: Geometry, output: np.ndarray, order: int) -> None:
+def _sample(source: Grid, geometry: Geometry, output: np.ndarray) -> None:
     from scipy.ndimage import affine_transform
 
     to_source = np.linalg.inv(source.geometry.index_to_patient) @ geometry.index_to_patient
-    if order == 0:
-        to_source[:3, 3] += _NUDGE_VOXELS
-    affine_transform(source.voxels, to_source, output=output, order=order, mode="grid-constant")
+    to_source[:3, 3] += _NUDGE_VOXELS
+    affine_transform(source.voxels, to_source, output=output, order=0, mode="grid-constant")

@@ -7,8 +7,7 @@ from skimage.measure import points_in_poly
 from core.imaging.editing import fill_polygon, grow_region, paint_stroke
 from core.imaging.geometry import Geometry, Plane
 from core.imaging.measuring import distance, measure_lesion, measure_section
-from core.imaging.regridding import regrid_volume
-from core.imaging.volume import Mask, Volume
+from core.imaging.volume import Mask
 
 UNEVEN = Geometry.unoriented((3, 0.25, 0.5))
 ROWS, COLUMNS = np.ogrid[:240, :120]
@@ -87,9 +86,3 @@ def test_growing_takes_the_lesion_with_its_core_and_crosses_no_thin_bridge():
     labels = np.zeros((64, 64), np.uint8)
     grow_region(labels, pixels + np.random.default_rng(0).normal(0, 4, pixels.shape), (23, 20), 1)
     assert np.count_nonzero(labels != lesion) < 0.05 * lesion.sum()
-
-
-def test_regridding_interpolates_in_patient_space():
-    volume = Volume(np.arange(4.0)[:, None, None] * np.ones((4, 2, 2)), UNEVEN)
-    finer = regrid_volume(volume, (10, 2, 2), Geometry.unoriented((1, 0.25, 0.5)))
-    assert np.allclose(finer.voxels[:, 0, 0], np.arange(10) / 3)
