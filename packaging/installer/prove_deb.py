@@ -11,10 +11,10 @@ import sys
 import time
 from pathlib import Path
 
+from build import BUILD, fresh, run
 from PIL import ImageGrab
 from smoke import Installed, smoke_test
 
-from build import BUILD, fresh, run
 from gui.learn.workspace import LESSONS
 
 DEBIAN = BUILD / "debian"
