@@ -13,6 +13,7 @@ from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.files import refuse_overwriting
+from core.cli import privacy
 from core.cli.output import list_left_out
 from core.io.formats import IMAGE_SUFFIXES, Format
 from core.io.masks import read_mask, write_mask
@@ -31,11 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="put series descriptions and file names, which may identify a patient, into the new names",
     )
-    parser.add_argument(
-        "--allow-burned-in-text",
-        action="store_true",
-        help="also write series that declare text in their pixels",
-    )
+    privacy.add_burned_in_text(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -10,7 +10,7 @@ def add_burned_in_text(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--allow-burned-in-text",
         action="store_true",
-        help="also draw a series that declares text in its pixels",
+        help="also save a series that declares text in its pixels",
     )
 
 

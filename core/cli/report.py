@@ -43,7 +43,8 @@ def run(arguments: Namespace) -> None:
                 continue
             page = f"Page {done + 1 - len(unread)}"
             print(f"{page}, {case.name}: {opinion.headline}. {opinion.qualifier}")
-            yield Page(opinion, case.name if arguments.names else page * (len(cases) > 1), arguments.note)
+            stand_in = page if len(cases) > 1 else ""
+            yield Page(opinion, case.name if arguments.names else stand_in, arguments.note)
         if len(unread) == len(cases):
             raise UserError(unread[0])
 

@@ -39,12 +39,11 @@ class LearnWorkspace(QWidget):
         self.setLayout(row(self._side, page, spacing=0))
         self.setFocusProxy(self.contents)
 
-        for text, step, key in ("&Next lesson", 1, "Ctrl+PgDown"), ("&Previous lesson", -1, "Ctrl+PgUp"):
-            action = window.menus.add("View/Lesson", text, partial(self._turn, step), key)
-            # In Read the same keys go to the next series.
-            window.current.follow(
-                partial(lambda each: each.setEnabled(window.current.value == "Learn"), action)
-            )
+        self._turning = [
+            window.menus.add("View/Lesson", "&Next lesson", partial(self._turn, 1), "Ctrl+PgDown"),
+            window.menus.add("View/Lesson", "&Previous lesson", partial(self._turn, -1), "Ctrl+PgUp"),
+        ]
+        window.current.follow(self._claim_keys)
         THEME.changed.connect(self._fit_contents)
         self._fit_contents()
         self.contents.currentRowChanged.connect(self._show_lesson)
@@ -57,8 +56,12 @@ class LearnWorkspace(QWidget):
     def _fit_contents(self) -> None:
         self._side.setFixedWidth(THEME.scaled(220))
 
+    def _claim_keys(self) -> None:
+        """In Read the same keys go to the next series."""
+        for action in self._turning:
+            action.setEnabled(self._window.current.value == "Learn")
+
     def _turn(self, pages: int) -> None:
-        self._window.show_workspace("Learn")
         self.contents.setCurrentRow((self.contents.currentRow() + pages) % len(LESSONS))
 
     def _show_lesson(self, place: int) -> None:
