@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from core.base.palette import ON_DARK, ON_LIGHT
 from resources import FOLDER
 
 USUAL_TYPE_PX = 13
@@ -27,6 +28,11 @@ class Colours:
     selection: str
     warning: str
     warning_ground: str
+    series: tuple[str, ...]
+
+    def of_series(self, index: int) -> str:
+        """The colour of a class or a curve."""
+        return self.series[index % len(self.series)]
 
 
 DARK = Colours(
@@ -42,6 +48,7 @@ DARK = Colours(
     selection="#1f3c50",
     warning="#f0b03c",
     warning_ground="#382c14",
+    series=ON_DARK,
 )
 LIGHT = Colours(
     window="#e9edf1",
@@ -56,9 +63,8 @@ LIGHT = Colours(
     selection="#cbe4f5",
     warning="#7d4e00",
     warning_ground="#fcebc4",
+    series=ON_LIGHT,
 )
-SERIES = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#f0e442", "#999999")
-"""Okabe and Ito's colours, for classes and curves."""
 
 
 class Theme(QObject):

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from core.base.cluster import using_cluster
 from core.base.errors import UserError
 from core.cli import learning_options
-from core.cli.output import list_left_out, print_json, print_table, protect_inputs
+from core.cli.output import list_left_out, print_json, print_table
+from core.datasets.protecting import protect_inputs
 from core.learning.catalogue import CLASSIFIERS
 from core.recipes.varying import variations
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from core.base.cluster import using_cluster
 from core.base.settings import changed
 from core.cli import learning_options
-from core.cli.output import list_left_out, print_json, protect_inputs
+from core.cli.output import list_left_out, print_json
+from core.datasets.protecting import protect_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from core.base.cluster import using_cluster
 from core.cli import options
-from core.cli.output import list_left_out, protect_inputs
+from core.cli.output import list_left_out
+from core.datasets.protecting import protect_inputs
 from core.features.catalogue import FEATURE_SETS
 
 

@@ -1,13 +1,9 @@
-"""What the commands print, and the check that they write over no input."""
+"""What the commands print."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import msgspec
-
-from core.base.files import refuse_overwriting
-from core.datasets.dataset import Dataset
 
 
 def print_json(document: object) -> None:
@@ -26,17 +22,3 @@ def list_left_out(problems: Sequence[str]) -> None:
         print(
             f"{len(problems)} left out:", *(f"  {problem}" for problem in problems), sep="\n", file=sys.stderr
         )
-
-
-def protect_inputs(outputs: Iterable[Path], dataset: Dataset, *others: Path) -> None:
-    """`others` are further inputs, such as a recipe or a model."""
-
-    def inputs() -> Iterable[Path]:
-        yield from others
-        for source in dataset.sources:
-            yield from source.glob("[Ll][Aa][Bb][Ee][Ll][Ss].*") if source.is_dir() else [source]
-        for case in dataset.cases:
-            for path in filter(None, (case.image, case.mask)):
-                yield from path.rglob("*") if path.is_dir() else [path]
-
-    refuse_overwriting(outputs, inputs())

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from core.base.errors import UserError
 from core.base.threads import parallel_map
 from core.cli import opinion_options, options
-from core.cli.output import list_left_out, protect_inputs
+from core.cli.output import list_left_out
 from core.datasets.dataset import Case
+from core.datasets.protecting import protect_inputs
 
 if TYPE_CHECKING:
     from core.opinion.judge import Judge

@@ -7,7 +7,8 @@ from pathlib import Path
 from core.base.errors import UserError
 from core.base.progress import report
 from core.cli import opinion_options, options, privacy
-from core.cli.output import list_left_out, protect_inputs
+from core.cli.output import list_left_out
+from core.datasets.protecting import protect_inputs
 
 MAX_PAGES = 1000
 

@@ -15,10 +15,12 @@ from typing import NamedTuple
 from core.base.errors import UserError
 from core.base.names import numbered
 from core.base.threads import parallel_map
+from core.base.words import counted
 from core.cli import options
-from core.cli.output import list_left_out, print_table, protect_inputs
+from core.cli.output import list_left_out, print_table
 from core.datasets import names
 from core.datasets.dataset import Case
+from core.datasets.protecting import protect_inputs
 from core.imaging.volume import Mask
 
 _SLICE, _VOLUME = ".png", ".nii.gz"
@@ -110,7 +112,9 @@ def output_stems(cases: Sequence[Case]) -> list[str]:
 
 
 def _summarise(done: Sequence[tuple[Case, _Outcome]]) -> None:
-    print(f"Wrote {len(done):,} masks; {sum(not outcome.found for _, outcome in done):,} are empty.")
+    print(
+        f"Wrote {counted(len(done), 'mask')}, {sum(not outcome.found for _, outcome in done):,} of them empty."
+    )
     if unlike := sum(outcome.is_unlike for _, outcome in done):
         print(f"{unlike:,} of the images do not look like contrast T1, so nothing was outlined on them.")
     by_class = defaultdict(list)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.base.cluster import using_cluster
 from core.cli import learning_options
-from core.cli.output import protect_inputs
+from core.datasets.protecting import protect_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,19 +4,17 @@ A volume shows the slice where its mask is largest, or else its middle one.
 """
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from core.base.errors import UserError
 from core.base.files import refuse_overwriting
 from core.cli import privacy
 from core.cli.options import describe
 from core.cli.output import list_left_out
-from core.datasets.dataset import Case
-from core.datasets.loading import case_files
+from core.datasets.dataset import Case, Reading
+from core.datasets.loading import case_files, chosen_slice
 from core.imaging.geometry import Plane
-from core.imaging.volume import Mask, Volume
 from core.io.masks import read_mask
 from core.io.reading import read_scan
 from core.views.catalogue import VIEWS
@@ -53,15 +51,16 @@ def run(arguments: Namespace) -> None:
     views = [*(preset_named(preset) if preset else ()), *map(VIEWS.from_text, arguments.view)]
     scan = read_scan(arguments.image, arguments.series)
     mask = read_mask(arguments.mask, scan) if arguments.mask else scan.mask
-    inputs = case_files(Case("", arguments.image, arguments.mask), with_mask=True)
-    refuse_overwriting([arguments.output], inputs)
+    case = Case("", arguments.image, arguments.mask)
+    refuse_overwriting([arguments.output], case_files(case, with_mask=True))
     header, volume = scan.header, scan.volume
     privacy.refuse_burned_in_text(arguments.image, header, arguments)
     plane = Plane(arguments.plane or volume.plane)
     depth = volume.depth(plane)
     if plane is not volume.plane and volume.depth() == 1:
         raise UserError(f"{arguments.image}: is a single slice, so it has no {plane} plane")
-    number = _telling_slice(volume, mask, plane) + 1 if arguments.slice is None else arguments.slice
+    turned = replace(scan, volumes=(replace(volume, plane=plane),))
+    number = chosen_slice(turned, mask, case, Reading()) + 1 if arguments.slice is None else arguments.slice
     if not 1 <= number <= depth:
         raise UserError(f"{arguments.image}: has no slice {number}; choose from 1 to {depth}")
     place = f"{plane.capitalize()} slice" if volume.geometry.has_orientation else "Slice"
@@ -74,9 +73,3 @@ def run(arguments: Namespace) -> None:
     )
     save_sheet(arguments.output, volume.slice(number - 1, mask, plane), views, style)
     list_left_out(scan.problems)
-
-
-def _telling_slice(volume: Volume, mask: Mask | None, plane: Plane) -> int:
-    if mask is None or not mask.voxels.any():
-        return volume.depth(plane) // 2
-    return int(np.count_nonzero(mask.facing(plane).voxels, axis=(1, 2)).argmax())

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.errors import UserError
+from core.base.words import first_of
 from core.datasets.dataset import Case, Dataset
 
 
@@ -22,8 +23,7 @@ def labelled(dataset: Dataset) -> Dataset:
             f"{dataset.name}: has no classes; give a table with a 'label' column, or a sub-folder a class"
         )
     if rows := list(dict.fromkeys(case.row for case in unlabelled if case.row)):
-        others = f" (and in {len(rows) - 1} more)" if len(rows) > 1 else ""
-        raise UserError(f"{rows[0]}: the 'label' is empty{others}")
+        raise UserError(first_of([f"{row}: the 'label' is empty" for row in rows], "row"))
     if len(classes) == 1:
         raise UserError(
             f"{dataset.name}: every label is '{classes[0]}', and one class is too few to learn from"

@@ -51,7 +51,7 @@ def chosen_slice(scan: Scan, mask: Mask | None, case: Case, reading: Reading) ->
         return case.slice_index
     if depth == 1:
         return 0
-    present = np.flatnonzero(~_gaps(scan).any(axis=(1, 2))) if scan.missing else np.arange(depth)
+    present = np.flatnonzero(~_gaps(scan).all(axis=(1, 2))) if scan.missing else np.arange(depth)
     if mask is not None and reading.volumes != "middle":
         areas = lesion_areas(scan, mask, reading)[present]
         if areas.any():

@@ -11,6 +11,7 @@ import numpy as np
 
 from core.base.errors import UserError
 from core.base.threads import parallel_map
+from core.base.words import first_of
 from core.datasets import brats, names
 from core.datasets.dataset import MAX_CASES, Case, Dataset, Reading
 from core.datasets.folders import read_folder
@@ -101,9 +102,7 @@ def _cases_at(path: Path, problems: list[str]) -> list[Case]:
         cases = [with_header(Case(path.name, path), chosen_source(found, path, ""))]
         problems += found.problems
     if not cases:
-        more = len(problems) - known - 1
-        cause = problems[known] if more >= 0 else f"{path}: holds no images"
-        raise UserError(cause + (f" (and {more} more files cannot be used)" if more > 0 else ""))
+        raise UserError(first_of(problems[known:] or [f"{path}: holds no images"], "file"))
     return cases
 
 

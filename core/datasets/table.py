@@ -12,6 +12,7 @@ from pathlib import Path
 
 from core.base.errors import UserError, naming
 from core.base.progress import report
+from core.base.words import first_of
 from core.datasets import names
 from core.datasets.columns import SPELLINGS, find_columns, is_missing, read_numbers, roles_named
 from core.datasets.dataset import MAX_CASES, Case
@@ -100,7 +101,7 @@ def _cases(path: Path, rows: Sequence[Row], places: dict[str, int]) -> list[Case
         except UserError as error:
             faults.append(f"row {number}: {error}")
     if faults:
-        raise UserError(faults[0] + (f" ({len(faults) - 1} more rows have faults)" if faults[1:] else ""))
+        raise UserError(first_of(faults, "row"))
     return cases
 
 

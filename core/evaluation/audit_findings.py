@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from core.base.words import counted
 from core.evaluation.audit import Audit, CopySet
 from core.evaluation.audit_shortcuts import TOGETHER
 
@@ -22,9 +23,9 @@ class Finding:
 
 def summary(audit: Audit) -> str:
     total = audit.total
-    parts = [_counted(total.images, "image"), f"{audit.distinct_images:,} distinct"]
-    parts += [_counted(total.patients, "patient")] if total.patients else []
-    parts += [_counted(total.groups, "group")] if total.groups != total.patients else []
+    parts = [counted(total.images, "image"), f"{audit.distinct_images:,} distinct"]
+    parts += [counted(total.patients, "patient")] if total.patients else []
+    parts += [counted(total.groups, "group")] if total.groups != total.patients else []
     return ("Synthetic data. " if audit.dataset.synthetic else "") + ", ".join(parts)
 
 
@@ -36,14 +37,14 @@ def findings(audit: Audit) -> list[Finding]:
 
 def _files(audit: Audit) -> Iterator[Finding]:
     if problems := audit.dataset.problems:
-        yield Finding("left_out", True, f"Left out: {_counted(len(problems), 'file')} that cannot be used.")
+        yield Finding("left_out", True, f"Left out: {counted(len(problems), 'file')} that cannot be used.")
     if audit.blank:
-        yield Finding("blank", True, f"Blank: {_counted(len(audit.blank), 'image')} of one value throughout.")
+        yield Finding("blank", True, f"Blank: {counted(len(audit.blank), 'image')} of one value throughout.")
     if unknown := sum(not case.patient for case in audit.dataset.cases):
         yield Finding(
             "patients",
             True,
-            f"No patient ID: {_counted(unknown, 'image')}. Copies are kept together, but other slices "
+            f"No patient ID: {counted(unknown, 'image')}. Copies are kept together, but other slices "
             "of one patient may fall on both sides of a split and flatter the score.",
         )
 
@@ -84,7 +85,7 @@ def _split(audit: Audit) -> Iterator[Finding]:
     parts = [f"{len(split.copies):,} have a copy ({len(split.exact):,} exact)"] if split.copies else []
     if others := len(split.grouped) - len(split.copies):
         parts.append(f"{others:,}{' more' if parts else ''} have {kin}")
-    text = f"The given split leaks: of {_counted(split.test_images, 'test image')}, {' and '.join(parts)}"
+    text = f"The given split leaks: of {counted(split.test_images, 'test image')}, {' and '.join(parts)}"
     crossing = tuple(each for each in audit.copy_sets if each.crosses_split)
     yield Finding("split", True, f"{text} among the training images.", crossing)
 
@@ -111,8 +112,4 @@ def _shortcuts(audit: Audit) -> Iterator[Finding]:
 
 
 def _in_sets(sets: Sequence[CopySet]) -> str:
-    return f"{sum(len(each.cases) for each in sets):,} images in {_counted(len(sets), 'set')}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{sum(len(each.cases) for each in sets):,} images in {counted(len(sets), 'set')}"

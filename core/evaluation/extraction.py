@@ -14,6 +14,7 @@ from core.base.cluster import spread
 from core.base.errors import UserError, naming
 from core.base.names import numbered
 from core.base.threads import parallel_map
+from core.base.words import first_of
 from core.datasets.copies import signature
 from core.datasets.dataset import Case, Dataset, Reading
 from core.datasets.headers import is_flat_picture
@@ -102,10 +103,7 @@ def extract(dataset: Dataset, feature_sets: Sequence[FeatureSet], *, use_cache: 
         (case, row) for case, row in zip(dataset.cases, outcomes, strict=True) if not isinstance(row, str)
     ]
     if not measured:
-        others = (
-            f" (nor could any of the other {len(failures) - 1} cases be used)" if len(failures) > 1 else ""
-        )
-        raise UserError(failures[0] + others)
+        raise UserError(first_of(failures, "case"))
     descriptions, *blocks = (np.array(column) for column in zip(*(row for _, row in measured), strict=True))
     return FeatureTable(
         cases=tuple(case for case, _ in measured),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from core.base.errors import UserError
 from core.base.progress import report
+from core.base.words import first_of
 from core.imaging.geometry import Geometry, Plane
 from core.imaging.scan import Header
 from core.io.formats import (
@@ -74,8 +75,7 @@ class Found:
     def or_error(self) -> "Found":
         """Raises the first problem, where nothing can be opened."""
         if not self.sources:
-            more = f" (and {len(self.problems) - 1} more)" if len(self.problems) > 1 else ""
-            raise UserError(self.problems[0] + more)
+            raise UserError(first_of(self.problems, "file"))
         return self
 
 

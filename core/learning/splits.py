@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.base.errors import UserError
+from core.base.words import counted
 
 INNER_FOLDS = 5
 
@@ -35,7 +36,7 @@ def _need_enough_groups(labels: ArrayLike, groups: ArrayLike | None, folds: int)
         meaning = "" if groups is None else " (a patient, or a set of copies, is one group)"
         remedy = f"use {count} folds, or merge" if count > 1 else "merge"
         raise UserError(
-            f"class '{classes[scarcest]}' has {count} {unit}{'s' * int(count > 1)}{meaning}, "
+            f"class '{classes[scarcest]}' has {counted(count, unit)}{meaning}, "
             f"too few for {folds} folds; {remedy} the class with another or leave it out"
         )
 

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from core.base.errors import UserError
-from core.datasets.copies import matching, signature
+from core.datasets.copies import matching
 from core.datasets.dataset import Case, Reading
 from core.datasets.labels import extra_values
 from core.evaluation.extraction import column_names, measure
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from core.learning.learner import Learner
 
 NEVER_TESTED = -1
-SYNTHETIC_ONLY = "this model learned from synthetic images, so it gives no verdict on a real scan"
 _LEARNERS_KEPT = 12
 
 
@@ -75,13 +74,8 @@ class Model:
         """Whether it learned from whole lesions in 3D, and so needs them."""
         return self.columns != self._columns_for(2)
 
-    def classify(self, sample: Sample, *, synthetic: bool, case: Case | None = None) -> Verdict:
-        """`synthetic` says whether the sample is. A recipe with table columns reads them from `case`."""
-        if self.card.synthetic and not synthetic:
-            raise UserError(SYNTHETIC_ONLY)
-        return self.classify_values(self.features_of(sample, case), signature(sample.image))
-
     def features_of(self, sample: Sample, case: Case | None = None) -> np.ndarray:
+        """A recipe with table columns reads them from `case`."""
         if self.columns != self._columns_for(sample.image.ndim):
             raise UserError(f"this model learned from {'volumes' if self.reads_volumes else 'single slices'}")
         blocks = [measure(each, sample) for each in self.recipe.features]

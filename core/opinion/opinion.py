@@ -13,7 +13,6 @@ from core.imaging.measuring import Lesion, measure_lesion
 from core.imaging.sample import Sample
 from core.imaging.scan import Scan
 from core.imaging.volume import Mask
-from core.models.model import SYNTHETIC_ONLY
 from core.opinion import wording
 from core.opinion.bundled import BundledJudge
 from core.opinion.judge import Evidence, Judge, Subject
@@ -108,7 +107,7 @@ def form_opinion(
 ) -> Opinion:
     """With no outline, it draws its own. `shown` is the open slice, which a user's model then judges."""
     if judge.synthetic and not scan.header.synthetic:
-        return Opinion(judge, scan, outline, reason=SYNTHETIC_ONLY)
+        return Opinion(judge, scan, outline, reason=wording.SYNTHETIC_ONLY)
     load_networks()
     screening = screen_scan(scan)
     wants_lesion = judge.needs_lesion or judge.expects_lesion

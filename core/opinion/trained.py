@@ -50,14 +50,13 @@ class TrainedJudge:
         card, recipe = self._model.card, self._model.recipe
         kinds = " and ".join(name for kind, name in wording.KIND_NAMES.items() if kind in self.kinds)
         images = "synthetic images" if card.synthetic else f"images ({kinds})" if kinds else "images"
-        named = wording.listed([wording.class_title(name) for name in self.classes])
         look_alikes = (
             wording.LOOK_ALIKES if usual_negative(self.classes) is None else "a lesion that it missed"
         )
         return About(
             title=self._title,
             version=f"{recipe.name}, {recipe.classifier.name}, {card.created}",
-            covers=f"It learned from {card.images:,} {images}, each {named}.",
+            covers=f"It learned from {card.images:,} {images}, each {wording.any_of(self.classes)}.",
             cannot_tell=f"It cannot tell these from anything else, such as {look_alikes}.",
             scores=card.scores,
             scored_on=card.heading,

@@ -1,11 +1,13 @@
 """What an opinion says, in the window, the report and the commands alike."""
 
+from core.base.words import listed
 from core.imaging.measuring import Lesion
 from core.opinion.judge import Judge
 from core.segmentation.network_kinds import ImageKind
 
 NOT_A_DEVICE = "Not a medical device. For research and teaching: it does not replace a radiologist's reading."
 LOOK_ALIKES = "metastasis, lymphoma, abscess, schwannoma or changes after treatment"
+SYNTHETIC_ONLY = "this model learned from synthetic images, so it gives no verdict on a real scan"
 DEMONSTRATION = (
     "Demonstration: the model learned from synthetic images, and says nothing about real patients."
 )
@@ -45,13 +47,13 @@ def class_title(name: str) -> str:
     return "pituitary tumour" if name == "pituitary" else name
 
 
-def listed(names: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def any_of(classes: tuple[str, ...]) -> str:
+    return listed(map(class_title, classes), "or")
 
 
 def condition(classes: tuple[str, ...]) -> str:
     count = _COUNTS.get(len(classes), len(classes))
-    return f"if it is one of these {count}: {listed([class_title(name) for name in classes])}"
+    return f"if it is one of these {count}: {any_of(classes)}"
 
 
 def caveat(judge: Judge) -> str:

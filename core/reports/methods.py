@@ -1,12 +1,12 @@
 """What was done, in words, written from a run's own settings."""
 
-from collections.abc import Iterable
 from importlib.metadata import version
 
 import numpy as np
 
 from core.base.catalogue import Declaration
 from core.base.settings import options_of
+from core.base.words import counted, listed
 from core.evaluation.comparison import Comparison
 from core.evaluation.run import Run
 from core.evaluation.scores import BOOTSTRAP_SAMPLES
@@ -20,10 +20,6 @@ _VOLUMES = {
     "3d": "Lesions were measured in 3D.",
 }
 _DEALT = ("grouped", "hold-out")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def settings_text(step: Declaration, *, in_full: bool = False) -> str:
@@ -71,8 +67,8 @@ def comparison_methods(comparison: Comparison) -> str:
     ]
     classifiers = dict.fromkeys(cell.run.recipe.classifier for row in comparison.cells for cell in row)
     grid = [
-        f"The rows were {_listed(rows)}.",
-        f"The classifiers were {_listed(step_text(each, in_full=True) for each in classifiers)}.",
+        f"The rows were {listed(rows)}.",
+        f"The classifiers were {listed(step_text(each, in_full=True) for each in classifiers)}.",
         *_class_choices(run),
     ]
     test = [
@@ -89,14 +85,14 @@ def _data(run: Run) -> list[str]:
     choice, reading = run.recipe.classes, run.dataset.reading
     return [
         f"The data set {run.dataset.name} gave {counted(len(run.labels), 'image')} {whose}: "
-        f"{_listed(f'{size:,} {name}' for name, size in zip(run.classes, sizes, strict=True))}.",
+        f"{listed(f'{size:,} {name}' for name, size in zip(run.classes, sizes, strict=True))}.",
         "The images are synthetic, so the scores say nothing about real scans." * run.dataset.synthetic,
         "Not every patient is known: a group is a known patient, or an image with its exact and near copies, "
         "so one patient's other slices may lie on both sides of a split." * (run.unit != "patient"),
         f"{counted(len(run.dataset.problems), 'further file')} could not be used."
         * bool(run.dataset.problems),
         f"Classes were renamed ({', '.join(choice.rename)})." * bool(choice.rename),
-        f"Only {_listed(choice.keep)} took part." * bool(choice.keep),
+        f"Only {listed(choice.keep)} took part." * bool(choice.keep),
         "All tumours were merged into one class." * choice.tumour_or_none,
         _VOLUMES[reading.volumes],
         f"The lesion was mask label {_value_text(reading.mask_labels)}." * bool(reading.mask_labels),
@@ -107,7 +103,7 @@ def _features(run: Run) -> list[str]:
     recipe = run.recipe
     sources = [step_text(each, in_full=True) for each in recipe.features]
     sources += [f"the table's column {name}" for name in recipe.table_columns]
-    sentences = [f"Each image was described by {counted(len(run.columns), 'feature')}: {_listed(sources)}."]
+    sentences = [f"Each image was described by {counted(len(run.columns), 'feature')}: {listed(sources)}."]
     if recipe.selectors:
         counts = [len(fit.selected) for fit in run.fits]
         kept = f"{min(counts):,}" + (f" to {max(counts):,}" if max(counts) > min(counts) else "")
@@ -120,7 +116,7 @@ def _learning(run: Run) -> list[str]:
     tuned = dict.fromkeys(key.replace("_", " ") for key in run.fits[0].chosen)
     return [
         f"The classifier was {step_text(run.recipe.classifier, in_full=True)}.",
-        f"In each split, a search set its {_listed(tuned)}." * bool(tuned),
+        f"In each split, a search set its {listed(tuned)}." * bool(tuned),
         *_class_choices(run),
     ]
 
@@ -164,11 +160,6 @@ def _scoring(run: Run) -> list[str]:
 
 def _paragraph(*parts: list[str]) -> str:
     return " ".join(sentence for part in parts for sentence in part if sentence)
-
-
-def _listed(words: Iterable[str]) -> str:
-    *firsts, last = list(words) or [""]
-    return f"{', '.join(firsts)} and {last}" if firsts else last
 
 
 def _in_sentence(title: str) -> str:

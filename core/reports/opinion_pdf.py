@@ -6,7 +6,6 @@ from datetime import date
 from functools import cache
 from html import escape
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ from reportlab.platypus import Frame, KeepInFrame, Paragraph, Spacer, Table
 
 from core.base.errors import UserError
 from core.base.files import replacing
+from core.base.fonts import font_file
 from core.evaluation.scores import Scores
 from core.opinion import wording
 from core.opinion.opinion import Opinion
@@ -232,9 +232,6 @@ def _text(words: str, size: float = 8, *, bold: bool = False, colour: str = LOOK
 
 @cache
 def _register_fonts() -> None:
-    """Matplotlib's DejaVu, since a PDF's built-in fonts know only Latin letters."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    folder = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
-    registerFont(TTFont(FONT, folder / "DejaVuSans.ttf"))
-    registerFont(TTFont(_BOLD, folder / "DejaVuSans-Bold.ttf"))
+    """A PDF's built-in fonts know only Latin letters."""
+    registerFont(TTFont(FONT, font_file()))
+    registerFont(TTFont(_BOLD, font_file(bold=True)))

@@ -101,7 +101,8 @@ def _text(x: float, y: float, words: str, anchor: str = "start", size: float = 7
 
 def _grey(opinion: Opinion) -> np.ndarray:
     pixels = opinion.sample().image
-    return stretched(pixels, *default_window(pixels))
+    grey = stretched(pixels, *default_window(pixels))
+    return 255 - grey if opinion.scan.header.inverted else grey
 
 
 def _coloured(grey: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ import numpy as np
 
 from core.base.errors import UserError
 from core.base.files import replacing
+from core.base.palette import ON_LIGHT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +33,7 @@ _drawing = Lock()
 
 @dataclass(frozen=True)
 class Look:
-    """The defaults are for paper. The series are Okabe and Ito's, safe for colour-blind eyes."""
+    """The defaults are for paper."""
 
     ground: str = "#ffffff"
     text: str = "#161c23"
@@ -40,7 +41,7 @@ class Look:
     grid: str = "#d5dbe2"
     accent: str = "#0068a5"
     warning: str = "#a35200"
-    series: tuple[str, ...] = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#777777")
+    series: tuple[str, ...] = ON_LIGHT
 
     def colour(self, index: int) -> str:
         return self.series[index % len(self.series)]

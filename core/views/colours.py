@@ -4,13 +4,14 @@ from functools import cache
 
 import numpy as np
 
+from core.base.palette import BLUE, GREEN, ORANGE, PINK, SKY, VERMILION, WHITE, YELLOW
 from core.transforms.intensity import stretched
 from core.views.catalogue import Picture, Shading
 
 Window = tuple[float, float]
 
-# After Okabe and Ito's palette.
-_LABEL_COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#0072b2", "#d55e00", "#cc79a7", "#ffffff")
+# Labels lie on black, where blue is the dimmest.
+_LABEL_COLOURS = (ORANGE, SKY, GREEN, YELLOW, PINK, VERMILION, WHITE, BLUE)
 # Lightness rises steadily along HEAT, and on both sides of SIGNED's dark zero.
 _RAMPS = {
     Shading.WINDOWED: ("#000000", "#ffffff"),

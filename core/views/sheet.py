@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
 from typing import Literal
@@ -12,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from core.base.errors import UserError
+from core.base.fonts import font_file
 from core.base.threads import parallel_map
 from core.imaging.volume import Slice
 from core.io.pictures import write_picture
@@ -150,7 +150,4 @@ def _shortened(text: str, size: int, room: int) -> str:
 
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    """Matplotlib's copy of DejaVu Sans, which has Greek. Importing Matplotlib would take longer than the sheet."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    return ImageFont.truetype(Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
+    return ImageFont.truetype(font_file(), size)

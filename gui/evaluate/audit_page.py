@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.base.words import counted
 from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import Finding, findings, summary
 from core.evaluation.cohort import MAX_CLASSES
-from core.reports.methods import counted
 from gui.evaluate.controls import page, refill, show_left_out
 from gui.evaluate.copies_dialog import CopiesDialog
 from gui.evaluate.experiment import Experiment

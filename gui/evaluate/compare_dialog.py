@@ -9,12 +9,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.base.errors import UserError
+from core.base.words import counted
 from core.evaluation.comparison import MAX_CELLS
 from core.features.catalogue import FEATURE_SETS
 from core.learning.catalogue import CLASSIFIERS, Classifier
 from core.recipes.recipe import Recipe
 from core.recipes.varying import variations
-from core.reports.methods import counted, recipe_text, step_text
+from core.reports.methods import recipe_text, step_text
 from gui.evaluate.controls import MARGIN, Dialog, heading, literal, page
 from gui.evaluate.experiment import BUILT_IN, Experiment
 from gui.evaluate.protocol_page import protocol_summary

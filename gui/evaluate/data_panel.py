@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
+from core.base.words import counted
 from core.datasets.dataset import Dataset, Reading
 from core.datasets.headers import is_flat_picture
 from core.datasets.names import identity_key
 from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import findings
-from core.reports.methods import counted
 from gui.evaluate.audit_page import AuditPage
 from gui.evaluate.case_lists import OpeningList
 from gui.evaluate.controls import MARGIN, Choice, menu_button, write

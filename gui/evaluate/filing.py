@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.cli.output import protect_inputs
 from core.datasets.dataset import Dataset, Reading
 from core.datasets.opening import open_dataset
+from core.datasets.protecting import protect_inputs
 from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import Finding, findings
 from core.evaluation.run import RUN_SUFFIX, load_run, save_run

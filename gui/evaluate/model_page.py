@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from core.base.words import counted
 from core.evaluation.wording import PAPER_WARNING
 from core.models.model import Model
-from core.reports.methods import counted, recipe_text
+from core.reports.methods import recipe_text
 from core.reports.scored import figures
 from gui.evaluate.controls import Figure, ProtocolLine, page
 from gui.evaluate.filing import Filing

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from core.base.settings import changed
+from core.base.words import counted
 from core.evaluation.protocols import Protocol
 from core.evaluation.wording import PAPER_WARNING
-from core.reports.methods import counted
 from gui.evaluate.controls import Choice, heading, page
 from gui.evaluate.experiment import Experiment
 from gui.evaluate.filing import Filing

@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from core.base.words import counted
 from core.evaluation.insights import confident_mistakes
 from core.evaluation.metrics import CLASS_METRICS, OVERALL_METRICS
 from core.evaluation.scores import Level
-from core.reports.methods import counted, run_methods
+from core.reports.methods import run_methods
 from core.reports.numbers import metric_text
 from core.reports.score_plots import confusion_plot
 from core.reports.scored import BASELINE, ScoredRun, figures

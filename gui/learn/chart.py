@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QSizePolicy
 
-from gui.theme import SERIES, THEME
+from gui.theme import THEME
 
 SYMBOLS = ("o", "t1", "s", "d", "star", "p", "t", "h")
 """Classes differ in shape as well as in colour."""
@@ -51,6 +51,6 @@ class Chart(pg.PlotWidget):
 
 
 def series_colour(index: int, alpha: int = 255) -> QColor:
-    colour = QColor(SERIES[index % len(SERIES)])
+    colour = QColor(THEME.colours.of_series(index))
     colour.setAlpha(alpha)
     return colour

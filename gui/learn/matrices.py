@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from core.base.words import counted
 from core.imaging.volume import Slice
 from core.views.catalogue import Picture
 from core.views.kinds.matrices import GlcmMatrixView, MatrixView, RunLengthMatrixView
@@ -49,10 +50,10 @@ class MatrixLesson(ImageStage):
         count = matrix.values[level, other]
         if isinstance(view, RunLengthMatrixView):
             length = f"{other + 1}{' or more' if other + 1 == view.longest else ''}"
-            self.reading.setText(f"{count:,} runs of level {level + 1} have a length of {length}.")
+            self.reading.setText(f"{counted(count, 'run')} of level {level + 1} with a length of {length}.")
         else:
             self.reading.setText(
-                f"{count:,} pixels of level {level + 1} (orange) have a neighbour of level {other + 1} (blue)."
+                f"{counted(count, 'pixel')} of level {level + 1} (orange) with a neighbour of level {other + 1} (blue)."
             )
         work = partial(view.pixels_in_cell, image, level, other)
         self.state.jobs.start(work, self.slice_pane.show_labels, lane=self.slice_pane)

@@ -12,6 +12,7 @@ from core.views.catalogue import Picture
 from gui.learn.chart import Chart, series_colour
 from gui.learn.stage import ImageStage
 from gui.state import State
+from gui.theme import THEME
 from gui.widgets.basics import label, row
 
 _TIDYING = {
@@ -70,5 +71,5 @@ class ThresholdLesson(ImageStage):
                     pg.BarGraphItem(x=levels, height=counts[levels], width=1, brush=brush, pen=pen)
                 )
         for value in earlier:
-            self.chart.addLine(x=value, pen=series_colour(7, 150))
+            self.chart.addLine(x=value, pen=THEME.colours.muted)
         self.chart.addLine(x=threshold, pen=pg.mkPen(series_colour(4), width=3))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.opinion.reasons import Standing
-from gui.theme import SERIES, THEME
+from gui.theme import THEME
 
 _LINE = 18
 _CLASS_LINE = 13
@@ -22,10 +22,6 @@ class Bar(NamedTuple):
     """Up to 1. A negative one is drawn hollow."""
     text: str
     colour: str = ""
-
-
-def class_colour(index: int) -> str:
-    return SERIES[index % len(SERIES)]
 
 
 class _Chart(QWidget):
@@ -102,7 +98,7 @@ class Standings(_Chart):
         value, by_class = standing.scaled()
         _write(painter, QRectF(0, 0, self.width(), line), standing.title, 12)
         for number, (low, lower, _, upper, high) in enumerate((by_class * room + left).tolist()):
-            top, ink = line + number * step, QColor(class_colour(number))
+            top, ink = line + number * step, QColor(THEME.colours.of_series(number))
             _write(painter, QRectF(0, top, left - 4, step), self._classes[number], 11, colour=muted)
             painter.setPen(ink)
             painter.drawLine(QLineF(low, top + step / 2, high, top + step / 2))

@@ -8,10 +8,11 @@ from core.base.files import refuse_overwriting
 from core.opinion import wording
 from core.opinion.opinion import Opinion
 from core.reports.numbers import metric_text
-from gui.opinion.charts import Bar, Bars, class_colour
+from gui.opinion.charts import Bar, Bars
 from gui.opinion.consultation import Consultation
 from gui.opinion.similar import SimilarSection
 from gui.opinion.why import WhySection
+from gui.theme import THEME
 from gui.widgets.basics import button, column, label, panel, row, scrolling, styled, tip
 from gui.widgets.confusion import ConfusionMatrix
 
@@ -50,6 +51,7 @@ class OpinionPanel(QWidget):
         consultation.changed.connect(self._show)
         consultation.automatic.changed.connect(self._remember)
         self._state.hide_identity.changed.connect(self._show)
+        THEME.changed.connect(self._show)
         self._state.study.opened.connect(self._forget_note)
         consultation.start()
 
@@ -181,7 +183,12 @@ class OpinionPanel(QWidget):
 def _bars(opinion: Opinion) -> list[Bar]:
     classes = opinion.judge.classes
     return [
-        Bar(wording.class_title(name), share, wording.percent(share), class_colour(classes.index(name)))
+        Bar(
+            wording.class_title(name),
+            share,
+            wording.percent(share),
+            THEME.colours.of_series(classes.index(name)),
+        )
         for name, share in opinion.ranked[:_CLASSES_SHOWN]
     ]
 

@@ -7,12 +7,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from core.base.palette import YELLOW
 from core.imaging.measuring import Point
 from core.views.catalogue import Shading
 from core.views.colours import label_colour, levels_of
 from gui.read import wording
 from gui.read.tools import Brushing, Enclosing, Measuring, rulers_on
-from gui.theme import SERIES, THEME
+from gui.theme import THEME
 from gui.widgets import marks
 from gui.widgets.drawing import Drawing
 from gui.widgets.marks import ACCENT_INK, INK, QUIET_INK, WARNING_INK, Align
@@ -20,7 +21,7 @@ from gui.widgets.marks import ACCENT_INK, INK, QUIET_INK, WARNING_INK, Align
 if TYPE_CHECKING:
     from gui.read.pane import ReadPane
 
-RULER_INK = QColor(SERIES[6])
+RULER_INK = QColor(YELLOW)
 # A smaller pane has room for the image and little else.
 _ROOMY = 300
 _CROSSHAIR_GAP = 12

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.base.words import counted
 from core.views.workspace import SAMPLE
 from gui.read.desk import Desk
 from gui.series import Series
@@ -78,7 +79,7 @@ class Sidebar(QWidget):
         self.series.viewport().update()
         if dataset := state.dataset.value:
             name = "Synthetic cohort" if dataset.synthetic else state.name_for(dataset.name, "Data set")
-            self.about.setText(f"{name}, {len(dataset.cases):,} cases")
+            self.about.setText(f"{name}, {counted(len(dataset.cases), 'case')}")
             self.evaluate.setText("Evaluate the cohort" if dataset.synthetic else "Evaluate it")
 
     def _mark(self) -> None:

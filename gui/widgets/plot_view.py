@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.reports.plot import Look, Plot, plot_pixels
 from gui.jobs import Jobs
-from gui.theme import SERIES, THEME
+from gui.theme import THEME
 
 _DPI = 96
 _SETTLE_MS = 40
@@ -57,7 +57,7 @@ class PlotView(QWidget):
             colours.border,
             colours.accent,
             colours.warning,
-            SERIES,
+            colours.series,
         )
         work = partial(_image, self.plot, look, self.size(), self.devicePixelRatio(), THEME.scaled(_DPI))
         self._jobs.start(work, self._show, lane=self)

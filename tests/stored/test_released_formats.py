@@ -14,12 +14,13 @@ from core.views.catalogue import VIEWS
 from core.views.workspace import load_workspace
 from gui.preferences import load_preferences
 from tests.core.io.made_files import noise
+from tests.core.models.verdicts import verdict_on
 
 FIRST = Path(__file__).with_name("1")
 
 
 def test_a_model_still_gives_its_prediction():
-    verdict = load_model(FIRST / "model.cxmodel").classify(Sample(noise(7, (64, 64))), synthetic=False)
+    verdict = verdict_on(load_model(FIRST / "model.cxmodel"), Sample(noise(7, (64, 64))))
     assert verdict.probabilities == pytest.approx([0.1247, 0.8753], abs=1e-3)
 
 

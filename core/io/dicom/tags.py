@@ -7,6 +7,7 @@ from pydicom.dataset import Dataset
 from pydicom.multival import MultiValue
 from pydicom.uid import UID
 
+from core.base.words import counted
 from core.io.dicom.fields import parse
 from core.io.dicom.instances import Frame
 from core.io.tags import Tag, shortened
@@ -50,9 +51,9 @@ def _rows(dataset: Dataset, depth: int, within_identity: bool) -> Iterator[Tag]:
 def _text(element: DataElement) -> str:
     value = element.value
     if element.VR == "SQ":
-        return f"{len(value)} item{'' if len(value) == 1 else 's'}"
+        return counted(len(value), "item")
     if isinstance(value, bytes):
-        return f"{len(value):,} bytes"
+        return counted(len(value), "byte")
     if isinstance(value, MultiValue | list):
         return shortened(
             " \\ ".join(map(str, value[:_MAX_VALUES])) + (" …" if len(value) > _MAX_VALUES else "")

@@ -15,6 +15,7 @@ from core.learning.catalogue import CLASSIFIERS, SELECTORS
 from core.models.files import load_model, save_model
 from core.models.training import model_of
 from core.recipes.files import load_recipe
+from tests.core.models.verdicts import verdict_on
 
 
 def samples(dataset):
@@ -40,23 +41,21 @@ def unseen(tmp_path_factory, write_study):
 def test_a_slice_that_it_learned_from_gets_its_held_out_prediction(run):
     model, known = model_of(run), samples(run.dataset)
     for prediction, case in enumerate(run.tested[: len(known)]):
-        verdict = model.classify(known[case], synthetic=False)
+        verdict = verdict_on(model, known[case])
         assert verdict.held_out
         np.testing.assert_allclose(verdict.probabilities, run.probabilities[prediction], atol=1e-6)
 
 
 def test_a_mirrored_copy_is_held_out_too(run):
     sample = samples(run.dataset)[0]
-    assert model_of(run).classify(replace(sample, image=sample.image[:, ::-1]), synthetic=False).held_out
+    assert verdict_on(model_of(run), replace(sample, image=sample.image[:, ::-1])).held_out
 
 
 def test_a_saved_model_gives_the_same_verdicts(run, unseen, tmp_path):
     model = model_of(run)
     save_model(tmp_path / "model", model)
     loaded = load_model(tmp_path / "model")
-    before, after = (
-        [each.classify(sample, synthetic=False) for sample in unseen] for each in (model, loaded)
-    )
+    before, after = ([verdict_on(each, sample) for sample in unseen] for each in (model, loaded))
     assert [(verdict.probabilities.argmax(), verdict.held_out) for verdict in after] == [(0, False)] * 2 + [
         (1, False)
     ] * 2
@@ -70,13 +69,6 @@ def test_the_file_names_no_patient_file_or_module(run, tmp_path):
     save_model(tmp_path / "model", model_of(run))
     document = zipfile.ZipFile(tmp_path / "model").read("document.json").decode()
     assert [word for word in ("ID-0", ".png", "sklearn", "core.") if word in document] == []
-
-
-def test_a_model_of_synthetic_data_gives_no_verdict_on_a_real_scan(run, unseen):
-    model = model_of(replace(run, dataset=replace(run.dataset, synthetic=True)))
-    assert model.classify(unseen[0], synthetic=True).probabilities.argmax() == 0
-    with pytest.raises(UserError, match="no verdict on a real scan"):
-        model.classify(unseen[0], synthetic=False)
 
 
 def test_variants_of_one_image_get_a_row_each(run, unseen):

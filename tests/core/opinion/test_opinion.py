@@ -15,6 +15,7 @@ from core.opinion import wording
 from core.opinion.bundled import BundledJudge, bundled_version
 from core.opinion.opinion import form_opinion
 from core.opinion.outlining import Outline, largest_lesion
+from core.opinion.trained import demonstration_judge
 from core.opinion.type_model import CLASSES
 from core.segmentation import network_files
 from core.segmentation.network_outline import agreed_lesions
@@ -141,3 +142,10 @@ def test_a_missing_or_damaged_model_is_named(tmp_path, monkeypatch, name, damage
     damage(network_files.bundled_path(name))
     with pytest.raises(UserError, match=f"{name}.cxnet.*reinstall"):
         judged(photographs.camera())
+
+
+def test_a_model_of_synthetic_heads_gives_no_verdict_on_a_real_scan():
+    (scan, mask), judge = sample_scan(), demonstration_judge()
+    assert form_opinion(scan, Outline(mask), judge).probabilities
+    real = form_opinion(replace(scan, header=Header()), Outline(mask), judge)
+    assert (real.reason, real.probabilities) == (wording.SYNTHETIC_ONLY, {})

@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 
 from core.datasets.loading import load_sample
+from tests.core.models.verdicts import verdict_on
 
 
 def test_a_run_reopens_in_another_window_and_runs_again(
@@ -56,7 +57,7 @@ def test_the_runs_model_gives_held_out_answers_and_survives_its_file(
     settle(window)
     assert evaluate.results.model.title.text() == "nlbp on study"
     sample = load_sample(shown.case(0), shown.dataset.reading, volumes_allowed=False)
-    verdict = window.state.model.value.classify(sample, synthetic=False)
+    verdict = verdict_on(window.state.model.value, sample)
     assert verdict.held_out
     assert np.allclose(verdict.probabilities, shown.probabilities[0])
 
