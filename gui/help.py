@@ -2,12 +2,11 @@
 
 from importlib.metadata import version
 
-from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gui.menus import Menus, keys_of
-from gui.theme import THEME
-from gui.widgets.basics import button, column, row
-from gui.widgets.dialogs import message_box
+from gui.widgets.basics import MARGIN, button, column, named, row
+from gui.widgets.dialogs import Dialog, message_box
 
 GESTURES = {
     "Mouse, in a pane": {
@@ -19,7 +18,7 @@ GESTURES = {
         "Choose its view": "Click its heading",
     },
     "Keyboard, in a pane": {
-        "Go to the next pane or panel": "Tab",
+        "Go to the next pane or control": "Tab",
         "Next or previous slice": "Up, Down",
         "Move the cursor by one pixel": "Shift+arrows",
         "Move the cursor by ten pixels": "Ctrl+Shift+arrows",
@@ -36,7 +35,7 @@ def show_keys(window: QWidget, menus: Menus) -> None:
     for where, action in menus.listed():
         if action.shortcuts():
             groups.setdefault(where, {})[action.iconText().rstrip("…")] = keys_of(action)
-    tree = QTreeWidget()
+    tree = named(QTreeWidget(), "Keys")
     tree.setHeaderLabels(["Action", "Key"])
     tree.setRootIsDecorated(False)
     tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
@@ -47,11 +46,8 @@ def show_keys(window: QWidget, menus: Menus) -> None:
         group.setFont(0, font)
         group.addChildren([QTreeWidgetItem(list(entry)) for entry in entries.items()])
     tree.expandAll()
-    dialog = QDialog(window)
-    dialog.setWindowTitle("Keys and gestures")
-    dialog.setLayout(column(tree, row(None, button("Close", dialog.accept)), margin=12))
-    dialog.resize(THEME.scaled(620), 620)
-    dialog.finished.connect(dialog.deleteLater)
+    dialog = Dialog(window, "Keys and gestures", 660, 700)
+    dialog.setLayout(column(tree, row(None, button("Close", dialog.accept)), margin=MARGIN))
     dialog.show()
 
 

@@ -1,6 +1,7 @@
 """The menu bar. Every action lives in it, so Help can list the keys from here."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
@@ -18,7 +19,7 @@ class Menus(QMenuBar):
         self._menus = {title: self.addMenu(f"&{title}") for title in TITLES}
         self._tails = {title: menu.addSeparator() for title, menu in self._menus.items()}
         for menu in self._menus.values():
-            menu.menuAction().setVisible(False)
+            menu.aboutToShow.connect(partial(_underline, menu))
 
     def add(
         self,
@@ -43,7 +44,7 @@ class Menus(QMenuBar):
             action.setIcon(named_icon(icon))
             action.setIconVisibleInMenu(False)
             action.setToolTip(f"{action.iconText()} ({keys_of(action)})" if key else "")
-        menu = self.menu(where)
+        menu = self.menu(where, last)
         if last or where not in self._tails:
             menu.addAction(action)
         else:
@@ -57,12 +58,14 @@ class Menus(QMenuBar):
         else:
             self.menu(where).addSeparator()
 
-    def menu(self, where: str) -> QMenu:
+    def menu(self, where: str, last: bool = False) -> QMenu:
         title, _, inner = where.partition("/")
-        self._menus[title].menuAction().setVisible(True)
         if where not in self._menus:
             self._menus[where] = QMenu(inner, self)
-            self._menus[title].insertMenu(self._tails[title], self._menus[where])
+            if last:
+                self._menus[title].addMenu(self._menus[where])
+            else:
+                self._menus[title].insertMenu(self._tails[title], self._menus[where])
         return self._menus[where]
 
     def find_action(self, text: str) -> QAction:
@@ -78,3 +81,14 @@ class Menus(QMenuBar):
 
 def keys_of(action: QAction) -> str:
     return " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
+
+
+def _underline(menu: QMenu) -> None:
+    """Gives a letter of its own to each item that was written without one."""
+    taken = {action.text().partition("&")[2][:1].lower() for action in menu.actions()}
+    for action in menu.actions():
+        text = action.text()
+        free = [at for at, letter in enumerate(text.lower()) if letter.isalpha() and letter not in taken]
+        if free and "&" not in text:
+            action.setText(f"{text[: free[0]]}&{text[free[0] :]}")
+            taken.add(text[free[0]].lower())

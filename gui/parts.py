@@ -5,7 +5,7 @@ WORKSPACES = {
     "Evaluate": "gui.evaluate.workspace:EvaluateWorkspace",
     "Learn": "gui.learn.workspace:LearnWorkspace",
 }
-"""The first is built at the start, the others on first use."""
+"""The first is built at the start, the others on first use. Each lists its panels as `areas`."""
 
 READ_PANELS = {"Second opinion": "gui.opinion.panel:OpinionPanel"}
 """Tabs that go before Read's own, at its right. They are built just after the first paint."""

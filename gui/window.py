@@ -8,11 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from core.base.errors import UserError
+from gui.evaluate import actions as evaluate_actions
+from gui.files import FileDialogs
+from gui.focus import step_focus
+from gui.learn import actions as learn_actions
 from gui.menus import Menus
 from gui.observable import Value
 from gui.parts import WORKSPACES
@@ -24,7 +28,8 @@ from gui.widgets.basics import button, column, label, panel, row
 from gui.widgets.status import StatusBar
 from resources import FOLDER
 
-FIRST_SIZE = (1366, 768)
+FIRST_SIZE = QSize(1366, 768)
+_FRAME = QMargins(8, 40, 8, 8)
 
 
 class MainWindow(QMainWindow):
@@ -45,9 +50,9 @@ class MainWindow(QMainWindow):
         self._hidden_before = False
         self._painted = False
         self._workspaces: dict[str, Any] = {}
-        self._splitters: dict[str, QSplitter] = {}
         self._apply_theme()
         self.menus = Menus(self)
+        self.files = FileDialogs(self, self.preferences)
         self.status = StatusBar(self.state)
         self.banner = Banner(self.state)
         self._stack = QStackedWidget()
@@ -58,8 +63,8 @@ class MainWindow(QMainWindow):
         self.read = self.workspace(self.current.value)
         self._add_actions()
         self._connect()
-        self.resize(*FIRST_SIZE)
-        self.restoreGeometry(self.preferences.geometry)
+        if not self.restoreGeometry(self.preferences.geometry):
+            self._fit_screen()
         if problem:
             self.state.warn(problem)
         if paths is not None:
@@ -102,34 +107,16 @@ class MainWindow(QMainWindow):
         if len(sizes) != len(parts) or not all(0 < size < 2**15 for size in sizes):
             sizes = [size or 500 for _, size in parts]
         made.setSizes(sizes)
-        self._splitters[name] = made
+        # Only what the user drags: one that has not shown yet has sizes that mean nothing.
+        made.splitterMoved.connect(lambda: self.preferences.splitters.update({name: made.sizes()}))
         return made
 
-    def choose_files(self, title: str, kinds: str = "") -> list[Path]:
-        """`kinds` is a filter such as "Tables (*.csv)"."""
-        names, _ = QFileDialog.getOpenFileNames(self, title, self.preferences.folder, kinds)
-        return [self._chosen(name) for name in names]
-
-    def choose_file(self, title: str, kinds: str = "") -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self, title, self.preferences.folder, kinds)
-        return self._chosen(name) if name else None
-
-    def choose_folder(self, title: str) -> Path | None:
-        name = QFileDialog.getExistingDirectory(self, title, self.preferences.folder)
-        return self._chosen(name) if name else None
-
-    def choose_output(self, title: str, name: str, kinds: str = "") -> Path | None:
-        """`name` is the suggestion. Its suffix is added where the user types none, before overwriting is asked."""
-        dialog = QFileDialog(self, title, self.preferences.folder, kinds)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(name.partition(".")[2])
-        dialog.selectFile(name)
-        dialog.deleteLater()
-        return self._chosen(dialog.selectedFiles()[0]) if dialog.exec() else None
-
-    def _chosen(self, name: str) -> Path:
-        self.preferences.folder = str(Path(name).parent)
-        return Path(name)
+    def _fit_screen(self) -> None:
+        """With its title bar, a window as tall as the screen would have its status bar below the edge."""
+        room = self.screen().availableSize().shrunkBy(_FRAME)
+        self.resize(FIRST_SIZE.boundedTo(room))
+        if FIRST_SIZE.boundedTo(room) != FIRST_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _header(self) -> QWidget:
         self.switches: dict[str, QPushButton] = {}
@@ -153,11 +140,17 @@ class MainWindow(QMainWindow):
         self.menus.separate("View")
         for place, name in enumerate(WORKSPACES, start=1):
             add("View/Workspace", name, partial(self.show_workspace, name), f"Ctrl+{place}")
+        add("View/Workspace", "Next panel", partial(self._step_focus, 1), "Ctrl+F6")
+        add("View/Workspace", "Previous panel", partial(self._step_focus, -1), "Ctrl+Shift+F6")
+        learn_actions.add_actions(self)
+        evaluate_actions.add_actions(self)
         add("View", "Hide patient &identity", self.state.hide_identity, "Ctrl+I")
         add("View", "&Light theme", self.light)
         add("View", "Large &type", self.large_type)
         add("View", "Pr&esentation mode", self.presenting, "F5")
         add("Help", "&Keys and gestures", self._show_keys, "F1")
+        add("Help", "&Manual", self._show_manual, "Shift+F1")
+        add("Help", "Model &card of the second opinion", partial(self._show_manual, "model-card"))
         add("Help", "Cancel the running job", self.status.cancel_job, "Ctrl+.")
         add("Help", "&About Cortexture", self._show_about, last=True)
 
@@ -167,7 +160,8 @@ class MainWindow(QMainWindow):
         self.large_type.changed.connect(self._apply_theme)
         self.presenting.changed.connect(self._present)
         self.state.hide_identity.follow(self._write_title)
-        self.state.study.opened.connect(self._write_title)
+        for signal in (self.state.study.opened, self.state.dataset.changed, self.current.changed):
+            signal.connect(self._write_title)
         self.state.dataset_opened.connect(self._show_dataset)
         self.started.connect(lambda: self.setWindowIcon(QIcon(str(FOLDER / "icons" / "cortexture.svg"))))
 
@@ -192,23 +186,28 @@ class MainWindow(QMainWindow):
         self._apply_theme()
 
     def _write_title(self) -> None:
-        study = self.state.study
-        name = self.state.name_for(study.case.name, "") if study.case else ""
-        self.setWindowTitle(
-            " – ".join(filter(None, [name, "synthetic" if study.synthetic else "", "Cortexture"]))
-        )
+        study, dataset = self.state.study, self.state.dataset.value
+        if self.current.value == "Evaluate":
+            name, is_synthetic = (dataset.name, dataset.synthetic) if dataset else ("", False)
+        else:
+            name, is_synthetic = study.case.name if study.case else "", study.synthetic
+        name = self.state.name_for(name, "")
+        mark = "synthetic" if is_synthetic and "synthetic" not in name.lower() else ""
+        self.setWindowTitle(" – ".join(filter(None, [name, mark, "Cortexture"])))
         self._hidden_badge.setVisible(self.state.hide_identity.value)
+
+    def _step_focus(self, step: int) -> None:
+        step_focus(self.workspace(self.current.value).areas, step)
 
     def _show_keys(self) -> None:
         from gui.help import show_keys
 
-        def show(_loaded: object) -> None:
-            for name in WORKSPACES:
-                self.workspace(name)
-            show_keys(self, self.menus)
+        show_keys(self, self.menus)
 
-        # A workspace adds its keys when it is built.
-        self.state.jobs.start(lambda: list(map(pkgutil.resolve_name, WORKSPACES.values())), show, lane="keys")
+    def _show_manual(self, page: str = "") -> None:
+        from gui.manual import Manual
+
+        Manual(self, page or self.current.value.lower()).show()
 
     def _show_about(self) -> None:
         from gui.help import show_about
@@ -248,7 +247,6 @@ class MainWindow(QMainWindow):
         kept = self.preferences
         kept.layout = self.read.display.layout()
         kept.geometry = bytes(self.saveGeometry().data())
-        kept.splitters |= {name: splitter.sizes() for name, splitter in self._splitters.items()}
         kept.light, kept.large_type = self.light.value, self.large_type.value
         kept.hide_identity = self._hidden_before if self.presenting.value else self.state.hide_identity.value
         return kept

@@ -7,6 +7,7 @@ from core.segmentation.network_kinds import ImageKind
 
 NOT_A_DEVICE = "Not a medical device. For research and teaching: it does not replace a radiologist's reading."
 LOOK_ALIKES = "metastasis, lymphoma, abscess, schwannoma or changes after treatment"
+MAX_NOTE_LETTERS = 1500
 SYNTHETIC_ONLY = "this model learned from synthetic images, so it gives no verdict on a real scan"
 DEMONSTRATION = (
     "Demonstration: the model learned from synthetic images, and says nothing about real patients."

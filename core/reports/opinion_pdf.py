@@ -26,13 +26,13 @@ from core.evaluation.scores import Scores
 from core.opinion import wording
 from core.opinion.opinion import Opinion
 from core.opinion.reasons import Why
+from core.opinion.wording import MAX_NOTE_LETTERS
 from core.reports import opinion_pictures as pictures
 from core.reports.numbers import interval_text, metric_text
 from core.reports.opinion_pictures import FONT, LOOK
 from core.reports.plot import short
 from core.views.colours import label_colour
 
-MAX_NOTE_LETTERS = 1500
 _BOLD = f"{FONT}-Bold"
 _LEFT, _WIDTH, _GAP = 40, A4[0] - 80, 16
 _PICTURE = 250

@@ -7,6 +7,7 @@ from reportlab.lib.colors import HexColor
 
 from core.opinion import wording
 from core.opinion.opinion import Opinion
+from core.opinion.outlining import as_shown
 from core.opinion.reasons import Standing
 from core.reports.plot import Look, short
 from core.segmentation.shapes import dilate
@@ -100,9 +101,8 @@ def _text(x: float, y: float, words: str, anchor: str = "start", size: float = 7
 
 
 def _grey(opinion: Opinion) -> np.ndarray:
-    pixels = opinion.sample().image
-    grey = stretched(pixels, *default_window(pixels))
-    return 255 - grey if opinion.scan.header.inverted else grey
+    pixels = as_shown(opinion.sample().image, opinion.scan.header)
+    return stretched(pixels, *default_window(pixels))
 
 
 def _coloured(grey: np.ndarray) -> np.ndarray:

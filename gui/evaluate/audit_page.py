@@ -8,11 +8,11 @@ from core.base.words import counted
 from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import Finding, findings, summary
 from core.evaluation.cohort import MAX_CLASSES
-from gui.evaluate.controls import page, refill, show_left_out
 from gui.evaluate.copies_dialog import CopiesDialog
 from gui.evaluate.experiment import Experiment
+from gui.evaluate.left_out import show_left_out
 from gui.evaluate.text_table import TextTable
-from gui.widgets.basics import EmptyState, button, column, label, panel, row
+from gui.widgets.basics import EmptyState, button, column, label, page, panel, refill, row
 
 
 class AuditPage(QStackedWidget):

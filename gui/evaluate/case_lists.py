@@ -4,22 +4,14 @@ import numpy as np
 
 from core.evaluation.run import Run
 from gui.state import State
-from gui.theme import THEME
 from gui.widgets.case_list import CaseList
 
 
 class OpeningList(CaseList):
-    """With a `tile` size it is a sheet of pictures that large, and otherwise a list of small ones."""
-
     def __init__(self, state: State, tile: int = 0, empty: str = "") -> None:
-        self._tile = tile
-        super().__init__(state, tiles=tile > 0, empty=empty)
+        super().__init__(state, tile=tile, empty=empty)
         self.setAccessibleName("Cases")
         self.chosen.connect(state.open_case)
-
-    @property
-    def side(self) -> int:
-        return THEME.scaled(self._tile) if self._tile else super().side
 
 
 class PredictionList(OpeningList):

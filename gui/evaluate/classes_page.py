@@ -8,9 +8,9 @@ from core.base.errors import UserError
 from core.base.settings import changed
 from core.evaluation.cohort import MAX_CLASSES
 from core.recipes.classes import Classes
-from gui.evaluate.controls import Choice, heading, page, refill, write
 from gui.evaluate.experiment import Experiment
-from gui.widgets.basics import button, column, label, panel, row, tip
+from gui.widgets.basics import button, column, heading, label, page, panel, refill, row, tip, write
+from gui.widgets.choices import Choice
 from gui.widgets.settings_form import SettingsForm
 
 _MOST_ROWS = 2 * MAX_CLASSES

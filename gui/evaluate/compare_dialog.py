@@ -16,10 +16,10 @@ from core.learning.catalogue import CLASSIFIERS, Classifier
 from core.recipes.recipe import Recipe
 from core.recipes.varying import variations
 from core.reports.methods import recipe_text, step_text
-from gui.evaluate.controls import MARGIN, Dialog, heading, literal, page
 from gui.evaluate.experiment import BUILT_IN, Experiment
 from gui.evaluate.protocol_page import protocol_summary
-from gui.widgets.basics import button, column, label, named, panel, row
+from gui.widgets.basics import MARGIN, button, column, heading, label, literal, named, page, panel, row
+from gui.widgets.dialogs import Dialog
 
 
 class TickList(QWidget):

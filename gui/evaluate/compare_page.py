@@ -10,15 +10,17 @@ from core.evaluation.comparison import BEST_OF_MANY
 from core.reports.grid import RANKING_HEADER, Ranked, grid_plot, ranking
 from core.reports.methods import data_text
 from core.reports.scored import holds_for_new_patients
-from gui.evaluate.controls import MARGIN, Choice, ProtocolLine, discreet_run, menu_button
+from gui.evaluate.captions import ProtocolLine, discreet_run
 from gui.evaluate.experiment import Experiment
 from gui.evaluate.filing import Filing
 from gui.evaluate.text_table import TextTable
 from gui.theme import THEME
-from gui.widgets.basics import ElidedLabel, EmptyState, button, column, label, panel, row, scrolling
+from gui.widgets.basics import MARGIN, ElidedLabel, EmptyState, button, column, label, panel, row, scrolling
+from gui.widgets.choices import Choice, menu_button
 from gui.widgets.plot_view import PlotView
 
 _ROW_HEIGHT, _LABELS_HEIGHT = 16, 110
+_LARGEST_CELL = 140, 56
 
 
 class ComparePage(QStackedWidget):
@@ -70,6 +72,10 @@ class ComparePage(QStackedWidget):
         self.heading.say(" ".join([run.heading, *run.notes]), holds_for_new_patients(run))
         self.heat.set_plot(grid_plot(comparison))
         self.heat.setMinimumHeight(THEME.scaled(_ROW_HEIGHT * len(comparison.rows) + _LABELS_HEIGHT))
+        across, down = len(comparison.columns) + 2, len(comparison.rows) + 2
+        self.heat.setMaximumSize(
+            THEME.scaled(_LARGEST_CELL[0] * across), THEME.scaled(_LARGEST_CELL[1] * down)
+        )
         self.ranked = ranking(comparison)
         self.table.fill(RANKING_HEADER, [each.texts() for each in self.ranked])
         self._show_form()

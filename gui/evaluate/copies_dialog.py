@@ -8,10 +8,10 @@ from core.datasets.dataset import Case
 from core.evaluation.audit import CopySet
 from core.evaluation.audit_findings import Finding
 from gui.evaluate.case_lists import OpeningList
-from gui.evaluate.controls import MARGIN, Dialog
 from gui.state import State
 from gui.theme import THEME
-from gui.widgets.basics import button, column, label, named, row
+from gui.widgets.basics import MARGIN, button, column, label, named, row
+from gui.widgets.dialogs import Dialog
 
 _PARTS = {"": "", "train": "training", "test": "test"}
 

@@ -14,10 +14,21 @@ from core.evaluation.audit import Audit
 from core.evaluation.audit_findings import findings
 from gui.evaluate.audit_page import AuditPage
 from gui.evaluate.case_lists import OpeningList
-from gui.evaluate.controls import MARGIN, Choice, menu_button, write
 from gui.evaluate.experiment import Experiment
 from gui.evaluate.filing import Filing
-from gui.widgets.basics import ElidedLabel, EmptyState, button, column, label, panel, row, styled
+from gui.widgets.basics import (
+    MARGIN,
+    ElidedLabel,
+    EmptyState,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    styled,
+    write,
+)
+from gui.widgets.choices import Choice, menu_button
 from gui.widgets.settings_form import SettingsForm
 
 VOLUMES = {

@@ -47,16 +47,20 @@ class Filing:
         self._window, self._experiment, self._state = window, experiment, window.state
 
     def open_folder(self, merge: bool = False) -> None:
-        self._open_data(self._window.choose_folder("Add a folder" if merge else "Open a data set"), merge)
+        self._open_data(
+            self._window.files.choose_folder("Add a folder" if merge else "Open a data set"), merge
+        )
 
     def open_table(self, merge: bool = False) -> None:
-        self._open_data(self._window.choose_file("Add a table" if merge else "Open a table", _TABLES), merge)
+        self._open_data(
+            self._window.files.choose_file("Add a table" if merge else "Open a table", _TABLES), merge
+        )
 
     def outside_folder(self) -> None:
-        self._open_outside(self._window.choose_folder("Choose the outside test set"))
+        self._open_outside(self._window.files.choose_folder("Choose the outside test set"))
 
     def outside_table(self) -> None:
-        self._open_outside(self._window.choose_file("Choose the outside test set", _TABLES))
+        self._open_outside(self._window.files.choose_file("Choose the outside test set", _TABLES))
 
     def load_recipe(self) -> None:
         self._choose("Load a recipe", ".toml")
@@ -120,7 +124,7 @@ class Filing:
 
     def export_all(self) -> None:
         results, audit = self._results(), self._findings()
-        if results and (parent := self._window.choose_folder("Choose where the new folder goes")):
+        if results and (parent := self._window.files.choose_folder("Choose where the new folder goes")):
             run, paper = results.scored.run, results.paper.run if results.paper else None
             stem = _stem(run.recipe.name)
             folders = (parent / (f"{stem}-{number}" if number > 1 else stem) for number in count(1))
@@ -153,7 +157,7 @@ class Filing:
             )
 
     def _choose(self, title: str, suffix: str) -> None:
-        if path := self._window.choose_file(title, f"{_KINDS[suffix]} (*{suffix})"):
+        if path := self._window.files.choose_file(title, f"{_KINDS[suffix]} (*{suffix})"):
             self.open_file(path)
 
     def _take_run(self, results: Results) -> None:
@@ -185,7 +189,7 @@ class Filing:
         write: Callable[[Path], None],
         then: Callable[[Path], object] | None = None,
     ) -> None:
-        path = self._window.choose_output(
+        path = self._window.files.choose_output(
             f"Save the {noun}", _stem(name) + suffix, f"{_KINDS[suffix]} (*{suffix})"
         )
         if path is None:

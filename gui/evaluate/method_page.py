@@ -6,11 +6,11 @@ from core.base.errors import UserError
 from core.datasets.labels import extra_columns
 from core.features.catalogue import FEATURE_SETS
 from core.learning.catalogue import CLASSIFIERS, SELECTORS
-from gui.evaluate.controls import Choice, heading, literal, menu_button, page, refill, write
 from gui.evaluate.experiment import BUILT_IN, Experiment
 from gui.evaluate.filing import Filing
 from gui.evaluate.steps import StepEditor, StepList
-from gui.widgets.basics import column, label, panel, row
+from gui.widgets.basics import column, heading, label, literal, page, panel, refill, row, write
+from gui.widgets.choices import Choice, menu_button
 
 _OWN = ""
 

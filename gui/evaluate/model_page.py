@@ -7,10 +7,10 @@ from core.evaluation.wording import PAPER_WARNING
 from core.models.model import Model
 from core.reports.methods import recipe_text
 from core.reports.scored import figures
-from gui.evaluate.controls import Figure, ProtocolLine, page
+from gui.evaluate.captions import Figure, ProtocolLine
 from gui.evaluate.filing import Filing
 from gui.state import State
-from gui.widgets.basics import EmptyState, button, label, row
+from gui.widgets.basics import EmptyState, button, label, page, row
 from gui.widgets.confusion import ConfusionMatrix
 
 

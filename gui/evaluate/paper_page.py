@@ -6,11 +6,11 @@ from core.evaluation.scores import Level
 from core.reports.plot import Plot
 from core.reports.score_plots import protocols_plot
 from core.reports.scored import ScoredRun, figures, gap_text, holds_for_new_patients
-from gui.evaluate.controls import Figure, ProtocolLine, page
+from gui.evaluate.captions import Figure, ProtocolLine
 from gui.evaluate.experiment import Experiment, Results
 from gui.evaluate.filing import Filing
 from gui.evaluate.plot_pages import save_button
-from gui.widgets.basics import EmptyState, button, column, label, row
+from gui.widgets.basics import EmptyState, button, column, label, page, row
 from gui.widgets.confusion import ConfusionMatrix
 
 

@@ -10,11 +10,11 @@ from core.evaluation.scores import Level
 from core.reports.feature_plots import FEATURE_PLOT_NAMES, feature_plots
 from core.reports.plot import PLOT_FORMATS, Plot
 from core.reports.score_plots import score_plots
-from gui.evaluate.controls import MARGIN, Choice, menu_button
 from gui.evaluate.experiment import Results
 from gui.evaluate.filing import Filing
 from gui.state import State
-from gui.widgets.basics import ElidedLabel, column, label, named, row
+from gui.widgets.basics import MARGIN, ElidedLabel, column, label, named, row
+from gui.widgets.choices import Choice, menu_button
 from gui.widgets.plot_view import PlotView
 
 

@@ -9,10 +9,10 @@ from core.base.settings import changed
 from core.base.words import counted
 from core.evaluation.protocols import Protocol
 from core.evaluation.wording import PAPER_WARNING
-from gui.evaluate.controls import Choice, heading, page
 from gui.evaluate.experiment import Experiment
 from gui.evaluate.filing import Filing
-from gui.widgets.basics import button, column, label, panel, row
+from gui.widgets.basics import button, column, heading, label, page, panel, row
+from gui.widgets.choices import Choice
 from gui.widgets.settings_form import SettingsForm
 
 

@@ -4,8 +4,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from core.datasets import download
-from gui.evaluate.controls import MARGIN, Dialog
-from gui.widgets.basics import button, column, label, row
+from gui.widgets.basics import MARGIN, button, column, label, row
+from gui.widgets.dialogs import Dialog
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -38,7 +38,7 @@ class PublicDataDialog(Dialog):
         self.get.setText("Open" if present else "Download")
 
     def _choose(self) -> None:
-        self._folder = self._window.choose_folder("Choose where the data set goes") or self._folder
+        self._folder = self._window.files.choose_folder("Choose where the data set goes") or self._folder
         self._show()
 
     def _get(self) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from gui.evaluate.captions import ProtocolLine
 from gui.evaluate.classes_page import ClassesPage
-from gui.evaluate.controls import MARGIN, ProtocolLine
 from gui.evaluate.experiment import Experiment
 from gui.evaluate.filing import Filing
 from gui.evaluate.method_page import MethodPage
 from gui.evaluate.protocol_page import ProtocolPage, protocol_summary
-from gui.widgets.basics import button, column, panel, styled
+from gui.widgets.basics import MARGIN, button, column, panel, styled
 from gui.widgets.settings_form import SettingsForm
 
 

@@ -8,23 +8,18 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from core.reports.methods import data_text, recipe_text
 from core.reports.numbers import metric_text
 from core.reports.scored import LEVELS, holds_for_new_patients
+from gui.evaluate.captions import ProtocolLine, discreet_run
 from gui.evaluate.compare_page import ComparePage
-from gui.evaluate.controls import (
-    MARGIN,
-    Choice,
-    ProtocolLine,
-    discreet_run,
-    menu_button,
-    show_left_out,
-    write,
-)
 from gui.evaluate.experiment import Experiment, Results
 from gui.evaluate.filing import Filing
+from gui.evaluate.left_out import show_left_out
 from gui.evaluate.model_page import ModelPage
 from gui.evaluate.paper_page import PaperPage
 from gui.evaluate.plot_pages import CurvesPage, FeaturesPage
 from gui.evaluate.run_pages import MatrixPage, MethodsPage, MistakesPage, ScoresPage
-from gui.widgets.basics import EmptyState, button, column, label, named, panel, row, styled
+from gui.focus import holds_focus
+from gui.widgets.basics import MARGIN, EmptyState, button, column, label, named, panel, row, styled, write
+from gui.widgets.choices import Choice, menu_button
 
 _BY_IMAGE_ONLY = ("Features", "Mistakes", "Methods")
 
@@ -135,6 +130,8 @@ class ResultsPanel(QWidget):
     def _show(self) -> None:
         title, results = self.current, self._experiment.results.value
         of_run = title in self.run_pages
+        if holds_focus(self._stack) and not holds_focus(self.pages[title]):
+            self.tabs.setFocus()  # Or Qt would send it out of the workspace.
         self._header.setVisible(of_run and results is not None)
         self._stack.setCurrentWidget(self.empty if of_run and results is None else self.pages[title])
         self.level.setVisible(title not in _BY_IMAGE_ONLY)

@@ -12,14 +12,14 @@ from core.reports.methods import run_methods
 from core.reports.numbers import metric_text
 from core.reports.score_plots import confusion_plot
 from core.reports.scored import BASELINE, ScoredRun, figures
+from gui.evaluate.captions import Figure, discreet_run
 from gui.evaluate.case_lists import PredictionList
-from gui.evaluate.controls import MARGIN, Figure, discreet_run, page
 from gui.evaluate.experiment import Results
 from gui.evaluate.filing import Filing
 from gui.evaluate.plot_pages import save_button
 from gui.evaluate.text_table import TextTable
 from gui.state import State
-from gui.widgets.basics import button, column, label, row
+from gui.widgets.basics import MARGIN, button, column, label, page, row
 from gui.widgets.confusion import ConfusionMatrix
 
 _BY_CLASS = ("sensitivity", "specificity", "precision", "f1")
@@ -46,7 +46,7 @@ class MatrixPage(QWidget):
             self.matrix, row(self.rates, None, self.save), self.classes, self.caption, margin=0, spacing=10
         )
         body = row(left, column(self.cell, self.cases, spacing=4), spacing=16)
-        body.setStretch(0, 5)
+        body.setStretch(0, 7)
         body.setStretch(1, 3)
         headline = row(*self.figures.values(), self.baseline, spacing=12)
         layout = column(headline, body, margin=MARGIN, spacing=12)

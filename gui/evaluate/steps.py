@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.base.catalogue import Catalogue, Declaration
 from core.reports.methods import settings_text
-from gui.evaluate.controls import Choice, heading, literal, menu_button, write
 from gui.icons import icon
-from gui.widgets.basics import column, label, named, row, tip
+from gui.widgets.basics import column, heading, label, literal, named, row, tip, write
+from gui.widgets.choices import Choice, menu_button
 from gui.widgets.settings_form import SettingsForm
 
 _MOST_UNFOLDED = 4

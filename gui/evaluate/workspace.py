@@ -1,7 +1,5 @@
 """The Evaluate workspace: the data at the left, the recipe in the middle, the results at the right."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +31,7 @@ class EvaluateWorkspace(QWidget):
         self.setLayout(
             column(window.splitter("evaluate", (self.data, 244), (self.recipe, 300), (self.results, 0)))
         )
-        self._add_actions()
+        self.areas = self.data, self.recipe, self.results
 
     def run(self, beside_paper: bool = False) -> None:
         """Evaluate the shown recipe. It waits for a data set that is opening; with none, it takes the cohort."""
@@ -54,6 +52,10 @@ class EvaluateWorkspace(QWidget):
             self.results.show_page("Model")
         self.filing.open_file(path)
 
+    def open_model(self) -> None:
+        self.results.show_page("Model")
+        self.filing.open_model()
+
     def choose_grid(self) -> None:
         if self._window.state.dataset.value is None:
             self._window.state.warn("Open a data set first.")
@@ -71,34 +73,3 @@ class EvaluateWorkspace(QWidget):
         if problem := self.recipe.problem():
             self._window.state.warn(f"A setting needs correcting first. {problem}")
         return not problem
-
-    def _open_model(self) -> None:
-        self.results.show_page("Model")
-        self.filing.open_model()
-
-    def _add_actions(self) -> None:
-        filing, menus = self.filing, self._window.menus
-
-        def add(where: str, text: str, slot: Callable[[], object], key: str = "") -> None:
-            menus.add(where, text, partial(self._window.show_workspace, "Evaluate", lambda _: slot()), key)
-
-        menus.separate("Model")
-        add("Model", "&Run the recipe", self.run, "Ctrl+R")
-        add("Model", "Run &beside the paper's protocol", partial(self.run, True), "Ctrl+Shift+R")
-        add("Model", "&Compare…", self.choose_grid)
-        menus.separate("Model")
-        add("Model/Data", "Merge a folder into the data set…", partial(filing.open_folder, merge=True))
-        add("Model/Data", "Merge a table into the data set…", partial(filing.open_table, merge=True))
-        add("Model/Data", "Get public data…", self.get_public_data)
-        add("Model/Data", "Use the synthetic cohort", self._window.state.open_cohort)
-        add("Model/Recipe", "Load a recipe…", filing.load_recipe)
-        add("Model/Recipe", "Save the recipe…", filing.save_recipe)
-        add("Model/Results", "Open a run…", filing.open_run)
-        add("Model/Results", "Save the run…", filing.save_run)
-        add("Model/Results", "Export the report as HTML…", filing.save_report)
-        add("Model/Results", "Export the scores as CSV…", filing.save_scores)
-        add("Model/Results", "Export the predictions as CSV…", filing.save_predictions)
-        add("Model/Results", "Export the selection rates as CSV…", filing.save_selection)
-        add("Model/Results", "Export all of these and every plot…", filing.export_all)
-        add("Model", "Open a &model…", self._open_model)
-        add("Model", "&Train and save the model…", filing.save_model)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QProgressBar
 
 from core.datasets.dataset import Dataset
@@ -56,6 +57,7 @@ class LeakLesson(DataStage):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.split = 0
+        self._shown: TracedRun | None = None
         self.random_labels = QCheckBox("Diagnoses dealt at random")
         self.random_labels.toggled.connect(self.refresh)
         self.add_control("", self.random_labels)
@@ -80,7 +82,12 @@ class LeakLesson(DataStage):
         run, titles = traced.run, (*_SPLITS, _GROUPED[traced.run.unit])
         for card, title, each in zip(self.cards, titles, self.result, strict=True):
             card.show(title, each, each is traced)
-        self.answer.setMaximum(len(run.tested) - 1)
+        with QSignalBlocker(self.answer):
+            self.answer.setMaximum(len(run.tested) - 1)
+            if traced is not self._shown:
+                # The first answer of the kind that leaks most.
+                self.answer.setValue(int(traced.giveaways.argmin()))
+        self._shown = traced
         answer = self.answer.value()
         rows = run.tested[answer], traced.nearest[answer]
         captions = [

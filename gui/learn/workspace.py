@@ -39,11 +39,7 @@ class LearnWorkspace(QWidget):
         self.setLayout(row(self._side, page, spacing=0))
         self.setFocusProxy(self.contents)
 
-        self._turning = [
-            window.menus.add("View/Lesson", "&Next lesson", partial(self._turn, 1), "Ctrl+PgDown"),
-            window.menus.add("View/Lesson", "&Previous lesson", partial(self._turn, -1), "Ctrl+PgUp"),
-        ]
-        window.current.follow(self._claim_keys)
+        self.areas = self._side, self._stack
         THEME.changed.connect(self._fit_contents)
         self._fit_contents()
         self.contents.currentRowChanged.connect(self._show_lesson)
@@ -56,12 +52,7 @@ class LearnWorkspace(QWidget):
     def _fit_contents(self) -> None:
         self._side.setFixedWidth(THEME.scaled(220))
 
-    def _claim_keys(self) -> None:
-        """In Read the same keys go to the next series."""
-        for action in self._turning:
-            action.setEnabled(self._window.current.value == "Learn")
-
-    def _turn(self, pages: int) -> None:
+    def turn(self, pages: int) -> None:
         self.contents.setCurrentRow((self.contents.currentRow() + pages) % len(LESSONS))
 
     def _show_lesson(self, place: int) -> None:

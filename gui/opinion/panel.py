@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QInputDialog, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from core.base.files import refuse_overwriting
 from core.opinion import wording
@@ -10,6 +11,7 @@ from core.opinion.opinion import Opinion
 from core.reports.numbers import metric_text
 from gui.opinion.charts import Bar, Bars
 from gui.opinion.consultation import Consultation
+from gui.opinion.note import NoteDialog
 from gui.opinion.similar import SimilarSection
 from gui.opinion.why import WhySection
 from gui.theme import THEME
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 TITLE = "Second opinion"
 _CLASSES_SHOWN = 6
+_ROOMY_HEIGHT = 520
 
 
 class OpinionPanel(QWidget):
@@ -56,19 +59,18 @@ class OpinionPanel(QWidget):
         consultation.start()
 
     def save_report(self) -> None:
-        opinion, study = self.consultation.opinion, self._state.study
+        opinion, study = self._raised().opinion, self._state.study
         if opinion is None or self.consultation.is_busy:
             self._state.say("There is no opinion to report yet.")
             return
         name = study.case.name if study.case and self._window.read.exports.names_patient else ""
         if not self._window.read.may_export_pixels():
             return
-        note, accepted = QInputDialog.getMultiLineText(
-            self, "Report", "Your note (it may stay empty):", self._note
-        )
-        self._note = note if accepted else self._note
-        path = accepted and self._window.choose_output("Save the report", "second-opinion.pdf", "PDF (*.pdf)")
-        if not path:
+        dialog = NoteDialog(self, self._note)
+        accepted = dialog.exec()
+        self._note = note = dialog.text.toPlainText()
+        choose = self._window.files.choose_output
+        if not (path := accepted and choose("Save the report", "second-opinion.pdf", "PDF (*.pdf)")):
             return
 
         def work() -> None:
@@ -90,16 +92,24 @@ class OpinionPanel(QWidget):
         body = column(self.models, *verdict, *lesion, self.why, self.similar, None, margin=10, spacing=6)
         warning = label(wording.NOT_A_DEVICE, "badge", wrap=True)
         self.matrix.setMaximumHeight(self.matrix.fontMetrics().height() * 8)
-        footer = column(self.covers, self.matrix, self.scored_on, warning, margin=8, spacing=3)
-        layout = column(scrolling(panel(body)), panel(footer, "card"), spacing=0)
+        self._record = panel(column(self.covers, self.matrix, self.scored_on, spacing=3), "plain")
+        self._body, self._footer = body, column(self._record, warning, margin=8, spacing=3)
+        layout = column(scrolling(panel(body)), panel(self._footer, "card"), spacing=0)
         layout.setStretch(0, 1)
         styled(self, "panel").setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a low screen or in large type, the model's record scrolls too, to leave room for the opinion."""
+        is_roomy = self.height() >= THEME.scaled(_ROOMY_HEIGHT)
+        home, place = (self._footer, 0) if is_roomy else (self._body, self._body.count() - 1)
+        if home.indexOf(self._record) < 0:
+            home.insertWidget(place, self._record)
 
     def _add_actions(self) -> None:
         add, consultation = self._window.menus.add, self.consultation
         add("Model", "Second &opinion", lambda: self._raised().ask(), "F9")
         add("Model", "Give an opinion on o&pening", consultation.automatic)
-        add("Model", "Go to the &lesion", consultation.go_to_lesion, "F10")
+        add("Model", "Go to the &lesion", lambda: self._raised().go_to_lesion(), "F10")
         add("Model", "Show the &zones", self.why.shows_zones, "F7")
         add("Model", "Find &similar cases", self._find_similar)
         add("Model", "Save the opinion as PD&F…", self.save_report, "Ctrl+P")

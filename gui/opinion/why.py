@@ -20,16 +20,17 @@ class WhySection(QWidget):
         self.shows_zones = Value(False)
         self.heading = label(role="strong", wrap=True)
         self.zones, self.families, self.standings = Bars("Zones"), Bars("Feature families"), Standings()
-        self.switch = QCheckBox("Zones: show them on the image")
+        self.zones_heading = label("The measured features, by zone", "heading")
+        self.switch = QCheckBox("Show the zones on the image")
         self.switch.toggled.connect(self.shows_zones.set)
         self.setLayout(
             column(
                 self.heading,
                 label("A hollow bar spoke against it.", "small"),
+                self.families,
+                self.zones_heading,
                 self.switch,
                 self.zones,
-                label("Feature families", "heading"),
-                self.families,
                 label("This lesion (the line) among each class", "heading", wrap=True),
                 self.standings,
                 spacing=5,
@@ -47,7 +48,8 @@ class WhySection(QWidget):
         if opinion is None or why is None:
             return
         self.heading.setText(f"What spoke for {wording.class_title(opinion.ranked[0][0])}")
-        self.switch.setVisible(bool(why.zones))
+        for part in self.zones_heading, self.switch:
+            part.setVisible(bool(why.zones))
         self.zones.show_bars(
             [
                 Bar(one.title, one.share, f"{one.share:.0%}", label_colour(at + 1))

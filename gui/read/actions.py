@@ -81,11 +81,11 @@ class Actions:
         window.menus.menu(RECENT_MENU).aboutToShow.connect(self._list_recent)
         add(
             "Open a &data set…",
-            partial(self._open_dataset, window.choose_folder, "A data set's folder"),
+            partial(self._open_dataset, window.files.choose_folder, "A data set's folder"),
             "Ctrl+D",
         )
         table = "A labels table", "Tables (*.csv *.tsv *.xlsx)"
-        add("Open a labels &table…", partial(self._open_dataset, window.choose_file, *table))
+        add("Open a labels &table…", partial(self._open_dataset, window.files.choose_file, *table))
         add("Open the s&ynthetic cohort", read.open_synthetic)
         separate()
         self._add("File/Add to the study", "Files…", partial(read.choose_files, adding=True))
@@ -228,7 +228,7 @@ class Actions:
             self._read.open_dataset([path])
 
     def _open_workspace(self) -> None:
-        if path := self._window.choose_file("Open a workspace", KINDS):
+        if path := self._window.files.choose_file("Open a workspace", KINDS):
             self._read.open_paths([path])
 
     def _is_preset(self, name: str) -> bool:

@@ -33,6 +33,7 @@ def annotate(painter: QPainter, pane: "ReadPane") -> None:
     if not (pane.study.scan and pane.image and pane.drawing):
         return
     display, area = pane.desk.display, pane.image_area()
+    taken: list[QRectF] = []
     is_roomy = min(area.width(), area.height()) >= THEME.scaled(_ROOMY)
     if pane.own_plane and display.annotations.value and not pane.desk.tools.tool.outlines:
         _crosshair(painter, pane)
@@ -44,14 +45,14 @@ def annotate(painter: QPainter, pane: "ReadPane") -> None:
             and display.show_mask.value
             and not pane.desk.tools.tool.outlines
         ):
-            _diameters(painter, pane)
+            _diameters(painter, pane, taken)
     else:
         _stack(painter, area, Align.AlignLeft | Align.AlignTop, _legend(pane.drawing.picture.label_names))
     gesture = pane.desk.tools.gesture
     for ruler, ends in rulers_on(pane) if pane.is_plain or pane.is_active else ():
         if not (isinstance(gesture, Measuring) and gesture.taken is ruler):
-            _ruler(painter, pane, ends, ruler.length)
-    _tool(painter, pane)
+            _ruler(painter, pane, ends, ruler.length, taken)
+    _tool(painter, pane, taken)
 
 
 def corner_texts(pane: "ReadPane", is_roomy: bool) -> dict[Qt.AlignmentFlag, Lines]:
@@ -148,7 +149,7 @@ def _crosshair(painter: QPainter, pane: "ReadPane") -> None:
     painter.setOpacity(1)
 
 
-def _diameters(painter: QPainter, pane: "ReadPane") -> None:
+def _diameters(painter: QPainter, pane: "ReadPane", taken: list[QRectF]) -> None:
     section = pane.desk.sizes[pane.study].section
     if section is None or pane.plane is not pane.study.plane or pane.study.zones(pane.plane) is not None:
         return
@@ -160,10 +161,12 @@ def _diameters(painter: QPainter, pane: "ReadPane") -> None:
     painter.drawLines(lines)
     ends = [end for line in lines for end in (line.p1(), line.p2())]
     corner = QPointF(max(end.x() for end in ends), max(end.y() for end in ends))
-    marks.write_beside(painter, pane.image_area(), corner, wording.diameters(section), INK)
+    marks.write_beside(painter, pane.image_area(), corner, wording.diameters(section), INK, taken)
 
 
-def _ruler(painter: QPainter, pane: "ReadPane", ends: tuple[Point, Point], length: float) -> None:
+def _ruler(
+    painter: QPainter, pane: "ReadPane", ends: tuple[Point, Point], length: float, taken: list[QRectF]
+) -> None:
     line = QLineF(*map(pane.to_widget, ends))
     normal = line.normalVector().unitVector() if line.length() else QLineF(0, 0, 0, 1)
     tick = QPointF(normal.dx(), normal.dy()) * 4
@@ -171,14 +174,16 @@ def _ruler(painter: QPainter, pane: "ReadPane", ends: tuple[Point, Point], lengt
         painter, [line, *(QLineF(end - tick, end + tick) for end in (line.p1(), line.p2()))], RULER_INK
     )
     beside = max(line.p1(), line.p2(), key=QPointF.x)
-    marks.write_beside(painter, pane.image_area(), beside, wording.length(length, pane.study.unit), RULER_INK)
+    marks.write_beside(
+        painter, pane.image_area(), beside, wording.length(length, pane.study.unit), RULER_INK, taken
+    )
 
 
-def _tool(painter: QPainter, pane: "ReadPane") -> None:
+def _tool(painter: QPainter, pane: "ReadPane", taken: list[QRectF]) -> None:
     tools, cursor = pane.desk.tools, pane.viewport.cursor
     gesture = tools.gesture if tools.gesture and tools.gesture.pane is pane else None
     if isinstance(gesture, Measuring):
-        _ruler(painter, pane, (gesture.start, gesture.last), gesture.ruler.length)
+        _ruler(painter, pane, (gesture.start, gesture.last), gesture.ruler.length, taken)
     elif isinstance(gesture, Enclosing):
         corners = [pane.to_widget(point) for point in [*gesture.corners, *([cursor] if cursor else [])]]
         marks.line(

@@ -35,7 +35,7 @@ class Exports:
     def open_mask(self, path: Path | None = None) -> None:
         study = self._desk.study
         scan = study.scan
-        if not scan or not (path := path or self._window.choose_file("Open a mask")):
+        if not scan or not (path := path or self._window.files.choose_file("Open a mask")):
             return
         self._state.opened_paths.append(path)
 
@@ -135,7 +135,7 @@ class Exports:
         write: Callable[[Path], None],
         saved: Callable[[], None] | None = None,
     ) -> None:
-        if not (path := self._window.choose_output(f"Save {noun}", name, kinds)):
+        if not (path := self._window.files.choose_output(f"Save {noun}", name, kinds)):
             return
         inputs = self._desk.library.inputs()
 

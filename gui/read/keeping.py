@@ -64,7 +64,8 @@ class Keeper(QObject):
     def save(self, choose: bool = False, then: Then = None) -> None:
         path = None if choose else self.path
         if not (
-            path := path or self._window.choose_output("Save the workspace", f"workspace{SUFFIX}", KINDS)
+            path := path
+            or self._window.files.choose_output("Save the workspace", f"workspace{SUFFIX}", KINDS)
         ):
             return
         workspace = self._snapshot()

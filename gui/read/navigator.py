@@ -57,6 +57,7 @@ class Navigator(QWidget):
         self.slices.valueChanged.connect(lambda index: desk.study.go_to(index))
         self.volumes.valueChanged.connect(lambda index: desk.study.move(desk.study.voxel, volume_index=index))
         desk.follow(self._refresh)
+        THEME.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         for sizes in desk.sizes.values():
             sizes.changed.connect(self._mark)
         self.hide()

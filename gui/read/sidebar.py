@@ -31,13 +31,14 @@ class Sidebar(QWidget):
         self.tabs.addTab(self.series, "Series")
         self.about = label(role="small", wrap=True)
         self.evaluate = button(
-            "Evaluate", lambda: window.show_workspace("Evaluate", then=lambda shown: shown.run()), "primary"
+            "Evaluate it",
+            lambda: window.show_workspace("Evaluate", then=lambda shown: shown.run()),
+            "primary",
         )
         self.evaluate.setToolTip("Score a recipe on this data set, and show its confusion matrix")
         self._footer = panel(column(self.about, self.evaluate, margin=10, spacing=6))
         self.tabs.addTab(panel(column(self.cases, self._footer, spacing=0)), "Cases")
         styled(self, "panel").setLayout(column(self.tabs))
-        self.setMinimumWidth(150)
         self.series.chosen.connect(lambda series: desk.library.show(series, desk.loader))
         self.cases.chosen.connect(lambda case: desk.library.show(desk.library.series_of(case), desk.loader))
         desk.library.listed.changed.connect(self._list_series)
@@ -80,7 +81,6 @@ class Sidebar(QWidget):
         if dataset := state.dataset.value:
             name = "Synthetic cohort" if dataset.synthetic else state.name_for(dataset.name, "Data set")
             self.about.setText(f"{name}, {counted(len(dataset.cases), 'case')}")
-            self.evaluate.setText("Evaluate the cohort" if dataset.synthetic else "Evaluate it")
 
     def _mark(self) -> None:
         study = self._desk.study

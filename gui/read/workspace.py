@@ -34,7 +34,7 @@ from gui.widgets.basics import EmptyState, button, column, panel, scrolling
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-_PANEL_WIDTH = 310
+_SIDEBAR_WIDTH, _PANEL_WIDTH = 150, 310
 
 
 class ReadWorkspace(QWidget):
@@ -82,12 +82,14 @@ class ReadWorkspace(QWidget):
         self._right = right = panel(column(self.tabs))
         self._fit_panels()
         THEME.changed.connect(self._fit_panels)
+        self.areas = self.sidebar, self._centre, right
         parts = (self.sidebar, 200), (self._centre, 0), (right, _PANEL_WIDTH)
         self.setLayout(column(self.toolbar, self._window.splitter("read", *parts), spacing=1))
         for side in (self.sidebar, right):
             self.side_panels.changed.connect(lambda side=side: side.setVisible(self.side_panels.value))
 
     def _fit_panels(self) -> None:
+        self.sidebar.setMinimumWidth(THEME.scaled(_SIDEBAR_WIDTH))
         self._right.setMinimumWidth(THEME.scaled(_PANEL_WIDTH))
 
     def start(self, paths: Sequence[Path]) -> None:
@@ -105,10 +107,10 @@ class ReadWorkspace(QWidget):
             self.library.open_sample(then=self._state.open_cohort)
 
     def choose_files(self, adding: bool = False) -> None:
-        self.open_paths(self._window.choose_files("Open images, masks or a workspace"), adding)
+        self.open_paths(self._window.files.choose_files("Open images, masks or a workspace"), adding)
 
     def choose_folder(self, adding: bool = False) -> None:
-        if folder := self._window.choose_folder("Open a folder"):
+        if folder := self._window.files.choose_folder("Open a folder"):
             self.open_paths([folder], adding)
 
     def open_paths(self, paths: Sequence[Path], adding: bool = False) -> None:

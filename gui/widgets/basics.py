@@ -1,7 +1,7 @@
 """Small builders that give every panel the same look. Text is always shown as text, never as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+MARGIN = 12
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 Part = QWidget | QLayout | None
@@ -124,3 +126,34 @@ class EmptyState(QWidget):
     def say(self, title: str, advice: str = "") -> None:
         self.title.setText(title)
         self.advice.setText(advice)
+
+
+def heading(text: str) -> QLabel:
+    return label(text.upper(), "heading")
+
+
+def page(*parts: Part, margin: int = MARGIN, spacing: int = 8) -> QScrollArea:
+    """A column that scrolls, and keeps its parts at the top."""
+    area = scrolling(panel(column(*parts, None, margin=margin, spacing=spacing), "plain"))
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def refill(layout: QLayout, widgets: Iterable[QWidget]) -> None:
+    while item := layout.takeAt(0):
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+
+
+def write(target: QLabel, text: str) -> None:
+    """A line that takes no room while it is empty."""
+    target.setText(text)
+    target.setHidden(not text)
+
+
+def literal(text: str) -> str:
+    """For a button or tick box, which would read & as the mark of a key."""
+    return text.replace("&", "&&")

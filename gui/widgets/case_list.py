@@ -17,8 +17,8 @@ from gui.widgets.thumbnails import ThumbnailList
 class CaseList(ThumbnailList):
     """Its items are Cases. `detail(case, row)` gives the second line: the class, unless you replace it."""
 
-    def __init__(self, state: State, *, tiles: bool = False, empty: str = "") -> None:
-        super().__init__(state.jobs, self._describe, case_thumbnail, tiles=tiles, empty=empty)
+    def __init__(self, state: State, *, tile: int = 0, empty: str = "") -> None:
+        super().__init__(state.jobs, self._describe, case_thumbnail, tile=tile, empty=empty)
         self.noun = "Case"
         self.detail: Callable[[Case, int], str] = lambda case, row: case.label
         self._state = state

@@ -1,9 +1,11 @@
-"""Questions and notices, as plain text."""
+"""Dialogs that fit the screen, and questions and notices as plain text."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+
+from gui.theme import THEME
 
 
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
@@ -26,3 +28,17 @@ def ask(parent: QWidget, title: str, text: str, answers: Sequence[str]) -> str |
     return next(
         (answer for answer, made in zip(answers, buttons, strict=True) if made is box.clickedButton()), None
     )
+
+
+class Dialog(QDialog):
+    """It leaves the window usable, and is gone once closed."""
+
+    def __init__(self, parent: QWidget, title: str, width: int, height: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.resize(fitting_size(parent, width, height))
+        self.finished.connect(self.deleteLater)
+
+
+def fitting_size(parent: QWidget, width: int, height: int) -> QSize:
+    return QSize(THEME.scaled(width), THEME.scaled(height)).boundedTo(parent.window().size() * 0.9)

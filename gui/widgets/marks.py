@@ -29,12 +29,19 @@ def write(painter: QPainter, area: QRectF, place: Qt.AlignmentFlag, text: str, c
     painter.drawText(inner, place, text)
 
 
-def write_beside(painter: QPainter, area: QRectF, point: QPointF, text: str, colour: QColor) -> None:
+def write_beside(
+    painter: QPainter, area: QRectF, point: QPointF, text: str, colour: QColor, taken: list[QRectF]
+) -> None:
+    """It steps aside from the places that are `taken`, and joins them."""
     size = painter.fontMetrics().size(0, text)
     width, height = size.width() + 2 * _MARGIN + 2, size.height() + 2 * _MARGIN
     left = max(area.left(), min(point.x(), area.right() - width))
     top = max(area.top(), min(point.y(), area.bottom() - height))
-    write(painter, QRectF(left, top, width, height), Align.AlignCenter, text, colour)
+    place = QRectF(left, top, width, height)
+    while any(place.intersects(other) for other in taken):
+        place.translate(0, height / 2 if top < area.center().y() else -height / 2)
+    taken.append(place)
+    write(painter, place, Align.AlignCenter, text, colour)
 
 
 def line(painter: QPainter, lines: list[QLineF], colour: QColor, width: float = 1.2) -> None:

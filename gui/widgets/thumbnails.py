@@ -24,13 +24,17 @@ from gui.widgets.basics import tip
 
 KEPT_THUMBNAILS = 600
 _READERS = 2
+_LISTED_SIDE = 56
 _PAD = 6
 
 Index = QModelIndex | QPersistentModelIndex
 
 
 class ThumbnailList(QListView):
-    """`describe(item, row)` gives a title and a line or two below it. `load(item, side)` runs in a job."""
+    """`describe(item, row)` gives a title and a line or two below it. `load(item, side)` runs in a job.
+
+    With a `tile` size it is a sheet of pictures that large, and otherwise a list of small ones.
+    """
 
     chosen = Signal(object)
     """The item that was clicked, or entered with the keyboard."""
@@ -41,12 +45,13 @@ class ThumbnailList(QListView):
         describe: Callable[[Any, int], tuple[str, str]],
         load: Callable[[Any, int], QImage],
         *,
-        tiles: bool = False,
+        tile: int = 0,
         empty: str = "",
     ) -> None:
         super().__init__()
         self.items: Sequence[Any] = ()
-        self.describe, self.tiles, self.empty = describe, tiles, empty
+        self.describe, self.empty = describe, empty
+        self.tiles, self.side = tile > 0, tile or _LISTED_SIDE
         self.thumbnails: OrderedDict[int, QImage | str] = OrderedDict()
         """By row: the picture, or why there is none."""
         self._jobs, self._load = jobs, load
@@ -62,14 +67,10 @@ class ThumbnailList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.verticalScrollBar().setSingleStep(24)
-        if tiles:
+        if self.tiles:
             self.setFlow(QListView.Flow.LeftToRight)
             self.setWrapping(True)
         self.clicked.connect(lambda index: self.chosen.emit(self.items[index.row()]))
-
-    @property
-    def side(self) -> int:
-        return THEME.scaled(92) if self.tiles else 56
 
     def set_items(self, items: Sequence[Any]) -> None:
         self.items, self._wanted, self._reading = items, [], set()

@@ -43,6 +43,7 @@ analysis = Analysis(
     hiddenimports=[*OUR_MODULES, *CODECS, "kernel_locator", "matplotlib.backends.backend_svg"],
     datas=[
         (str(ROOT / "resources"), "resources"),
+        (str(ROOT / "docs"), "docs"),
         *copy_metadata("cortexture", recursive=True),
         *collect_data_files("highdicom"),
     ],

@@ -59,7 +59,7 @@ def answer(window, monkeypatch):
 
     def give(path):
         for dialog in "choose_file", "choose_folder", "choose_output":
-            monkeypatch.setattr(window, dialog, lambda *_: path)
+            monkeypatch.setattr(window.files, dialog, lambda *_: path)
         return path
 
     return give

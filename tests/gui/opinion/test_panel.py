@@ -3,8 +3,10 @@ import shutil
 import numpy as np
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import Qt, QTimer
 
 from core.segmentation import network_files
+from gui.opinion.note import NoteDialog
 from gui.opinion.panel import TITLE
 
 
@@ -70,12 +72,25 @@ def test_similar_cases_come_from_other_patients(panel, head, window, do, settle,
     assert cases[0].label == "meningioma"
 
 
-def test_the_button_writes_the_report(panel, head, answer, window, settle, monkeypatch, tmp_path):
-    monkeypatch.setattr("gui.opinion.panel.QInputDialog.getMultiLineText", lambda *_: ("Seen twice.", True))
+def test_the_report_takes_a_note_by_keyboard(panel, head, answer, window, settle, qtbot, tmp_path):
+    def write_the_note():
+        dialog = panel.findChild(NoteDialog)
+        qtbot.waitUntil(dialog.text.hasFocus)
+        dialog.text.setPlainText("x" * 1501)
+        refused.append(not dialog.save.isEnabled())
+        dialog.text.clear()
+        qtbot.keyClicks(dialog.text, "Seen twice.")
+        qtbot.keyClick(dialog.text, Qt.Key.Key_Tab)
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+        if dialog.isVisible():
+            dialog.reject()
+
+    refused = []
+    QTimer.singleShot(0, write_the_note)
     path = answer(tmp_path / "opinion.pdf")
     panel.report.click()
     settle(window)
-    assert "Seen twice." in PdfReader(path).pages[0].extract_text()
+    assert refused == [True] and "Seen twice." in PdfReader(path).pages[0].extract_text()
 
 
 def test_the_runs_model_gives_a_learned_slice_its_held_out_answer(panel, window, settle, cohort_folder):

@@ -12,7 +12,7 @@ def test_a_first_start_shows_a_labelled_synthetic_head_and_one_click_gives_a_mat
     monkeypatch.setattr("core.datasets.synthetic.ensure_cohort", lambda: cohort_folder)
     window = new_window([])
     settle(window)
-    assert "synthetic" in window.windowTitle()
+    assert "Synthetic" in window.windowTitle()
     assert all(pane.drawing for pane in window.read.grid.panes)
     window.read.sidebar.evaluate.click()
     settle(window)
