@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from gui.theme import THEME
@@ -70,18 +78,17 @@ def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
 
 
 def _space_out(document: QTextDocument) -> None:
-    """Qt sets Markdown's tables and headings with no room around them."""
+    """Qt sets Markdown's tables and paragraphs with no room around them."""
     document.setDocumentMargin(14)
     for table in document.rootFrame().childFrames():
         if isinstance(table, QTextTable):
-            style = table.format()
-            style.setCellPadding(5)
-            style.setBorderBrush(QColor(THEME.colours.border))
-            style.setTopMargin(6)
-            style.setBottomMargin(10)
-            table.setFormat(style)
+            frame = table.format()
+            frame.setCellPadding(5)
+            frame.setBorderBrush(QColor(THEME.colours.border))
+            table.setFormat(frame)
     for block in _blocks(document):
-        if (heading := block.blockFormat()).headingLevel():
-            heading.setTopMargin(16)
-            heading.setBottomMargin(8)
-            QTextCursor(block).setBlockFormat(heading)
+        cursor, style = QTextCursor(block), block.blockFormat()
+        if not cursor.currentTable() and not style.hasProperty(QTextFormat.Property.BlockCodeFence):
+            style.setTopMargin(18 if style.headingLevel() else 3 if block.textList() else 9)
+            style.setBottomMargin(3 if block.textList() else 9)
+            cursor.setBlockFormat(style)

@@ -55,9 +55,9 @@ class MainWindow(QMainWindow):
         self.files = FileDialogs(self, self.preferences)
         self.status = StatusBar(self.state)
         self.banner = Banner(self.state)
-        self._stack = QStackedWidget()
+        self.stack = QStackedWidget()
         self.setMenuWidget(self._header())
-        self.setCentralWidget(panel(column(self.banner, self._stack, spacing=0), "plain"))
+        self.setCentralWidget(panel(column(self.banner, self.stack, spacing=0), "plain"))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.read = self.workspace(self.current.value)
@@ -74,7 +74,7 @@ class MainWindow(QMainWindow):
         """That workspace's widget, built now if it has not been."""
         if name not in self._workspaces:
             self._workspaces[name] = pkgutil.resolve_name(WORKSPACES[name])(self)
-            self._stack.addWidget(self._workspaces[name])
+            self.stack.addWidget(self._workspaces[name])
         return self._workspaces[name]
 
     def show_workspace(self, name: str, then: Callable[[Any], object] | None = None) -> None:
@@ -82,7 +82,7 @@ class MainWindow(QMainWindow):
 
         def show(_loaded: object = None) -> None:
             widget = self.workspace(name)
-            self._stack.setCurrentWidget(widget)
+            self.stack.setCurrentWidget(widget)
             self.status.readout.clear()
             self.current.set(name)
             if then:
@@ -95,9 +95,9 @@ class MainWindow(QMainWindow):
             load = partial(pkgutil.resolve_name, WORKSPACES[name])
             self.state.jobs.start(load, show, title=f"Loading {name}", lane="workspace")
 
-    def splitter(self, name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    def splitter(self, name: str, parent: QWidget, *parts: tuple[QWidget, int]) -> QSplitter:
         """Widgets with their first sizes, 0 for the one that stretches. The user's sizes are remembered."""
-        made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+        made = QSplitter(parent)
         made.setChildrenCollapsible(False)
         made.setHandleWidth(1)
         for place, (widget, size) in enumerate(parts):

@@ -4,7 +4,7 @@ from pathlib import Path
 from core.base.threads import keep_libraries_on_one_thread
 
 keep_libraries_on_one_thread()
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={Path(__file__).with_name('screen.json')}")
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -1,6 +1,5 @@
 """NIfTI-1 and NIfTI-2, as one file or a .hdr/.img pair. The file's (i, j, k) are our (column, row, slice)."""
 
-import gzip
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 import numpy as np
+from isal.igzip import IGzipFile
 from nibabel.nifti1 import Nifti1Header
 from nibabel.nifti2 import Nifti2Header
 from numpy.lib.recfunctions import structured_to_unstructured
@@ -80,7 +80,7 @@ def write_nifti(path: Path, grids: Sequence[Grid], synthetic: bool = False) -> N
     with replacing(path) as scratch, scratch.open("wb") as file:
         # An empty name and time keep gzip from recording either.
         packed = path.suffix.lower() == ".gz"
-        with gzip.GzipFile("", "wb", 1, file, mtime=0) if packed else nullcontext(file) as stream:
+        with IGzipFile("", "wb", 1, file, mtime=0) if packed else nullcontext(file) as stream:
             header.write_to(stream)
             for done, (grid, index) in enumerate(product(grids, range(shape[2]))):
                 report("Writing slices", done, len(grids) * shape[2])
@@ -92,7 +92,7 @@ def _unpacked(location: Location) -> Iterator[BinaryIO]:
     with location.open() as stream:
         packed = stream.read(2) == GZIP_MAGIC and not location.name.lower().endswith(".img")
         stream.seek(0)
-        yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if packed else stream
+        yield cast(BinaryIO, IGzipFile(fileobj=stream)) if packed else stream
 
 
 def _header(location: Location) -> Nifti1Header:

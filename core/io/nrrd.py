@@ -1,6 +1,5 @@
 """NRRD with its pixels in the same file."""
 
-import gzip
 import math
 import re
 from itertools import product
@@ -8,6 +7,7 @@ from typing import Any
 
 import nrrd
 import numpy as np
+from isal.igzip import IGzipFile
 
 from core.base.errors import UserError
 from core.base.progress import report
@@ -47,7 +47,7 @@ def read(location: Location) -> Scan:
         size = math.prod(sides) * interleaved * dtype.itemsize
         check_size((summary.volumes, *summary.shape), dtype.itemsize)
         store = VoxelStore((summary.volumes, *summary.shape))
-        pixels = stream if fields["encoding"] == "raw" else gzip.GzipFile(fileobj=stream)
+        pixels = stream if fields["encoding"] == "raw" else IGzipFile(fileobj=stream)
         for first, index in product(range(0, summary.volumes, interleaved), range(depth)):
             report("Reading slices", index, depth)
             if len(block := pixels.read(size)) < size:

@@ -2,6 +2,7 @@
 
 from core.base.words import listed
 from core.imaging.measuring import Lesion
+from core.imaging.wording import area_text, volume_text
 from core.opinion.judge import Judge
 from core.segmentation.network_kinds import ImageKind
 
@@ -76,9 +77,9 @@ def measurements(lesion: Lesion) -> dict[str, str]:
     section, unit = lesion.section, lesion.section.unit
     rows = {
         "Diameters": f"{section.longest.length:.0f} × {section.perpendicular.length:.0f} {unit}",
-        "Area": f"{section.area:,.0f} {unit}²",
+        "Area": area_text(section.area, unit),
     }
-    return rows if lesion.volume is None else rows | {"Volume": f"{lesion.volume / 1000:.1f} mL"}
+    return rows if lesion.volume is None else rows | {"Volume": volume_text(lesion.volume)}
 
 
 def outline_origin(is_automatic: bool) -> str:

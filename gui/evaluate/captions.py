@@ -11,7 +11,7 @@ from gui.widgets.basics import ElidedLabel, column, label, write
 
 def discreet_run(state: State, run: Run) -> Run:
     """A data set's folder may be named after a person."""
-    return replace(run, dataset=replace(run.dataset, name=state.name_for(run.dataset.name, "(hidden)")))
+    return replace(run, dataset=replace(run.dataset, name=state.name_for(run.dataset.name, "Data set")))
 
 
 class ProtocolLine(QWidget):

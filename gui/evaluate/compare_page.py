@@ -57,10 +57,10 @@ class ComparePage(QStackedWidget):
         self.addWidget(panel(layout, "plain"))
         cancel = button("Cancel", experiment.cancel_comparison)
         self.addWidget(EmptyState("Comparing…", "The status bar shows the progress.", cancel))
-        experiment.comparing.changed.connect(self._turn_page)
+        experiment.comparing.follow(self._turn_page)
         self.form.picked.connect(self._show_form)
         self.table.activated.connect(lambda index: self._open(index.row()))
-        experiment.compared.changed.connect(self._show)
+        experiment.compared.follow(self._show)
         experiment.state.hide_identity.changed.connect(self._show)
 
     def _show(self) -> None:

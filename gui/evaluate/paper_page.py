@@ -41,7 +41,7 @@ class PaperPage(QStackedWidget):
             sides.addWidget(side, 1)
         self.addWidget(EmptyState("The paper's protocol beside the grouped one", advice, self.run))
         self.addWidget(page(self.gap, sides, row(None, save_button(filing, self._plot)), spacing=12))
-        experiment.busy.changed.connect(lambda: self.run.setEnabled(not experiment.busy.value))
+        experiment.busy.follow(lambda: self.run.setEnabled(not experiment.busy.value))
 
     def present(self, results: Results, level: Level) -> None:
         self._results = results

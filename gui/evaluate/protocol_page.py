@@ -61,10 +61,7 @@ class ProtocolPage(QWidget):
         self._experiment = experiment
         self.kinds = Choice("Protocol", {key: kind.title for key, kind in KINDS.items()})
         self.about, self.outside = label(role="small", wrap=True), label(wrap=True)
-        self.forms = {
-            key: SettingsForm(hidden=set(Protocol.__struct_fields__) - {*kind.settings, "seed"})
-            for key, kind in KINDS.items()
-        }
+        self.form = SettingsForm()
         self.paper = SettingsForm()
         self._clear = button("Clear", partial(experiment.outside.set, None))
         choosers = row(
@@ -72,11 +69,10 @@ class ProtocolPage(QWidget):
         )
         self._given = panel(column(heading("Test set"), self.outside, choosers), "plain")
         self._paper = panel(column(heading("The paper's split"), self.paper), "plain")
-        parts = self.kinds, self.about, *self.forms.values(), self._given, self._paper
+        parts = self.kinds, self.about, self.form, self._given, self._paper
         self.setLayout(column(page(*parts, spacing=10)))
         self.kinds.picked.connect(self._pick)
-        for form in self.forms.values():
-            form.edited.connect(experiment.protocol.set)
+        self.form.edited.connect(experiment.protocol.set)
         self.paper.edited.connect(lambda paper: experiment.edit_recipe(paper=paper))
         experiment.edited.connect(self._show)
         experiment.state.hide_identity.follow(self._show)
@@ -92,9 +88,8 @@ class ProtocolPage(QWidget):
         protocol, outside = self._experiment.protocol.value, self._experiment.outside.value
         self.kinds.show_value(protocol.kind)
         self.about.setText(KINDS[protocol.kind].about)
-        self.forms[protocol.kind].set_value(protocol)
-        for key, form in self.forms.items():
-            form.setVisible(key == protocol.kind)
+        self.form.hidden = set(Protocol.__struct_fields__) - {*KINDS[protocol.kind].settings, "seed"}
+        self.form.set_value(protocol)
         self.paper.set_value(self._experiment.recipe.value.paper)
         self._paper.setVisible(protocol.kind == "paper")
         self._given.setVisible(protocol.kind == "given")

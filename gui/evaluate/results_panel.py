@@ -1,6 +1,7 @@
 """The right of Evaluate: one run's results, the comparison and the model."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -30,25 +31,28 @@ class ResultsPanel(QWidget):
         state = experiment.state
         self._experiment, self._state = experiment, state
         self._presented: dict[str, object] = {}
-        self.run_pages: dict[str, Any] = {
-            "Matrix": MatrixPage(state, filing),
-            "Scores": ScoresPage(),
-            "Curves": CurvesPage(state, filing),
-            "Features": FeaturesPage(state, filing),
-            "Mistakes": MistakesPage(state),
-            "Paper": PaperPage(experiment, filing),
-            "Methods": MethodsPage(state),
+        self.run_pages: dict[str, Callable[[], QWidget]] = {
+            "Matrix": partial(MatrixPage, state, filing),
+            "Scores": ScoresPage,
+            "Curves": partial(CurvesPage, state, filing),
+            "Features": partial(FeaturesPage, state, filing),
+            "Mistakes": partial(MistakesPage, state),
+            "Paper": partial(PaperPage, experiment, filing),
+            "Methods": partial(MethodsPage, state),
         }
         """Each has `present(results, level)`, called only once it shows."""
-        self.compare, self.model = ComparePage(experiment, filing, choose_grid), ModelPage(state, filing)
-        self.pages: dict[str, Any] = self.run_pages | {"Compare": self.compare, "Model": self.model}
+        self.makers: dict[str, Callable[[], QWidget]] = {
+            **self.run_pages,
+            "Compare": partial(ComparePage, experiment, filing, choose_grid),
+            "Model": partial(ModelPage, state, filing),
+        }
+        self._pages: dict[str, Any] = {}
         self.empty = EmptyState("", "", button("Open a saved run…", filing.open_run))
         self.tabs = named(QTabBar(expanding=False), "Results")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
-        for title, widget in self.pages.items():
+        for title in self.makers:
             self.tabs.addTab(title)
-            self._stack.addWidget(widget)
         self._header = self._build_header(filing)
         bar = row(self.tabs, None)
         bar.setContentsMargins(4, 0, 0, 1)
@@ -66,11 +70,18 @@ class ResultsPanel(QWidget):
 
     @property
     def current(self) -> str:
-        return list(self.pages)[self.tabs.currentIndex()]
+        return list(self.makers)[self.tabs.currentIndex()]
 
     def show_page(self, title: str) -> Any:
-        self.tabs.setCurrentIndex(list(self.pages).index(title))
-        return self.pages[title]
+        self.tabs.setCurrentIndex(list(self.makers).index(title))
+        return self.page(title)
+
+    def page(self, title: str) -> Any:
+        """Built on first use: all at once, they would stall the window."""
+        if title not in self._pages:
+            self._pages[title] = self.makers[title]()
+            self._stack.addWidget(self._pages[title])
+        return self._pages[title]
 
     def _build_header(self, filing: Filing) -> QWidget:
         self.runs, self.level = Choice("Run"), Choice("Count")
@@ -130,15 +141,16 @@ class ResultsPanel(QWidget):
     def _show(self) -> None:
         title, results = self.current, self._experiment.results.value
         of_run = title in self.run_pages
-        if holds_focus(self._stack) and not holds_focus(self.pages[title]):
+        page = self.empty if of_run and results is None else self.page(title)
+        if holds_focus(self._stack) and not holds_focus(page):
             self.tabs.setFocus()  # Or Qt would send it out of the workspace.
         self._header.setVisible(of_run and results is not None)
-        self._stack.setCurrentWidget(self.empty if of_run and results is None else self.pages[title])
+        self._stack.setCurrentWidget(page)
         self.level.setVisible(title not in _BY_IMAGE_ONLY)
         wanted = results, self.level.value, self._state.hide_identity.value
         if of_run and results and self._presented.get(title) != wanted:
             self._presented[title] = wanted
-            self.pages[title].present(results, self.level.value)
+            self.page(title).present(results, self.level.value)
 
     def _mark_stale(self) -> None:
         results = self._experiment.results.value

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class EvaluateWorkspace(QWidget):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__()
+        super().__init__(window.stack)
         self._window = window
         self.experiment = Experiment(window.state)
         self.filing = Filing(window, self.experiment)
@@ -29,7 +29,7 @@ class EvaluateWorkspace(QWidget):
         self.recipe = RecipePanel(self.experiment, self.filing, self.run)
         self.results = ResultsPanel(self.experiment, self.filing, self.choose_grid)
         self.setLayout(
-            column(window.splitter("evaluate", (self.data, 244), (self.recipe, 300), (self.results, 0)))
+            column(window.splitter("evaluate", self, (self.data, 244), (self.recipe, 300), (self.results, 0)))
         )
         self.areas = self.data, self.recipe, self.results
 

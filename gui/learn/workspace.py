@@ -20,7 +20,7 @@ LESSONS = tomllib.loads((FOLDER / "lessons.toml").read_text(encoding="utf-8"))["
 
 class LearnWorkspace(QWidget):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__()
+        super().__init__(window.stack)
         self._window = window
         self._stages: dict[int, Stage] = {}
         self.contents = QListWidget()

@@ -118,19 +118,22 @@ def _legend(names: tuple[str, ...]) -> Lines:
 
 def _corners(painter: QPainter, pane: "ReadPane", is_roomy: bool) -> None:
     area = pane.image_area()
-    # The middle of each edge is kept for its letter.
-    room = area.width() / 2 + (
-        14 if pane.image and pane.image.geometry.has_orientation else -area.width() / 4
-    )
+    has_letters = pane.image is not None and pane.image.geometry.has_orientation
     for place, lines in corner_texts(pane, is_roomy).items():
-        corner = area.adjusted(0, 0, -room, 0) if place & Align.AlignLeft else area
-        _stack(painter, corner, place, lines)
+        corner = area.adjusted(0, 0, -area.width() / 4, 0) if place & Align.AlignLeft else area
+        # The middle of each edge is kept for its letter.
+        _stack(painter, corner, place, lines, area.center().x() - 8 if has_letters else None)
 
 
-def _stack(painter: QPainter, area: QRectF, place: Qt.AlignmentFlag, lines: Lines) -> None:
+def _stack(
+    painter: QPainter, area: QRectF, place: Qt.AlignmentFlag, lines: Lines, first_ends: float | None = None
+) -> None:
     step = painter.fontMetrics().height() * (1 if place & Align.AlignTop else -1)
     for row, (text, colour) in enumerate(lines):
-        marks.write(painter, area.translated(0, row * step), place, text, colour)
+        room = area.translated(0, row * step)
+        if first_ends and not row and place & Align.AlignLeft:
+            room.setRight(first_ends)
+        marks.write(painter, room, place, text, colour)
 
 
 def _crosshair(painter: QPainter, pane: "ReadPane") -> None:

@@ -30,17 +30,5 @@ def diameters(section: Section) -> str:
     return f"{section.longest.length:.1f} × {section.perpendicular.length:.1f} {section.unit}"
 
 
-def area(value: float, unit: str) -> str:
-    return f"{value:,.0f} mm²" if unit == "mm" else f"{value:,.0f} px"
-
-
-def volume(cubic_mm: float) -> str:
-    return (
-        f"{cubic_mm / 1000:,.{2 if cubic_mm < 10_000 else 1}f} mL"
-        if cubic_mm >= 100
-        else f"{cubic_mm:.1f} mm³"
-    )
-
-
 def change(before: float, after: float) -> str:
     return f"{after / before - 1:+.0%}".replace("-", "−") if before else ""

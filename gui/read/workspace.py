@@ -39,7 +39,7 @@ _SIDEBAR_WIDTH, _PANEL_WIDTH = 150, 310
 
 class ReadWorkspace(QWidget):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__()
+        super().__init__(window.stack)
         self._window, self._state = window, window.state
         self.desk = desk = Desk(window.state, window.preferences.layout)
         self.display, self.library = desk.display, desk.library
@@ -84,7 +84,7 @@ class ReadWorkspace(QWidget):
         THEME.changed.connect(self._fit_panels)
         self.areas = self.sidebar, self._centre, right
         parts = (self.sidebar, 200), (self._centre, 0), (right, _PANEL_WIDTH)
-        self.setLayout(column(self.toolbar, self._window.splitter("read", *parts), spacing=1))
+        self.setLayout(column(self.toolbar, self._window.splitter("read", self, *parts), spacing=1))
         for side in (self.sidebar, right):
             self.side_panels.changed.connect(lambda side=side: side.setVisible(self.side_panels.value))
 

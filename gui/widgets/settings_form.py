@@ -26,7 +26,7 @@ class SettingsForm(QWidget):
         self.value: Any = None
         self.editors: dict[str, Any] = {}
         self.problem = label(role="warning", wrap=True)
-        self._hidden = hidden
+        self.hidden = hidden
         self._form = QFormLayout()
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -48,7 +48,7 @@ class SettingsForm(QWidget):
                     widget.hide()
                     widget.deleteLater()
         for option in options_of(type(value)) if value is not None else ():
-            if option.key not in self._hidden:
+            if option.key not in self.hidden:
                 self._add(option)
 
     def _add(self, option: Option) -> None:

@@ -14,6 +14,7 @@ from pathlib import Path
 from harness import Row, Seconds
 
 ROOT = Path(__file__).parents[2]
+PLATFORM = f"offscreen:configfile={ROOT / 'tests/screen.json'}"
 SLICES = 48
 FRAME_SECONDS = 1 / 60
 STALL_SECONDS = 0.1
@@ -68,7 +69,7 @@ def scratch_folder():
 
 def start(data, script, cold=False):
     def call():
-        chosen = {"QT_QPA_PLATFORM": "offscreen"}
+        chosen = {"QT_QPA_PLATFORM": PLATFORM}
         if cold:
             chosen |= {"NUMBA_CACHE_DIR": str(scratch_folder()), "CORTEXTURE_HOME": str(scratch_folder())}
         began = time.time()
@@ -79,7 +80,7 @@ def start(data, script, cold=False):
 
 
 def application():
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["QT_QPA_PLATFORM"] = PLATFORM
     from PySide6.QtWidgets import QApplication
 
     return QApplication.instance() or QApplication([])

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QWidget
 
 from gui.widgets.basics import ElidedLabel
@@ -30,14 +31,16 @@ def test_every_page_fits_a_small_screen(window, settle, cohort_folder, size, lar
     assert faults == []
 
 
-def test_a_first_start_fills_a_small_screen(window):
-    assert window.screen().size().width() < 1366 and window.isMaximized()
+@pytest.mark.parametrize(
+    ("screen", "fills"), [((1366, 768), True), ((1280, 720), True), ((1920, 1080), False)]
+)
+def test_a_first_start_fills_a_small_screen(new_window, monkeypatch, screen, fills):
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(*screen))
+    assert new_window().isMaximized() is fills
 
 
 def test_panel_widths_are_remembered_only_once_dragged(new_window, settle):
     def widths(window):
-        window.showNormal()
-        window.resize(1366, 768)
         window.show_workspace("Evaluate")
         settle(window)
         return [area.width() for area in window.workspace("Evaluate").areas]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QListWidget, QWidget
 
 from core.imaging.measuring import Lesion
+from core.imaging.wording import area_text, volume_text
 from core.views.workspace import Ruler
 from gui.read import wording
 from gui.read.desk import Desk
@@ -89,7 +90,7 @@ class MeasurementsPanel(QWidget):
         if lesion and study.scan:
             self._show_lesion(study, lesion)
             size, area = (
-                (wording.diameters(section), wording.area(section.area, section.unit)) if section else "––"
+                (wording.diameters(section), area_text(section.area, section.unit)) if section else "––"
             )
             self.here.fill([("Diameters", size), ("Area", area)])
         self._show_change()
@@ -105,7 +106,7 @@ class MeasurementsPanel(QWidget):
         self.labels.setVisible(len(self._labels) > 1)
         self.headline.setText(wording.diameters(section))
         self.headline.setToolTip("The longest diameter, and the longest one perpendicular to it")
-        facts = [("Area", wording.area(section.area, section.unit))]
+        facts = [("Area", area_text(section.area, section.unit))]
         if study.is_volume:
             facts = [
                 ("Largest on", f"{study.plane} slice {lesion.slice_index + 1}"),
@@ -113,7 +114,7 @@ class MeasurementsPanel(QWidget):
             ]
             facts.append(("Slices", str(len(sizes.survey.slices))))
         if lesion.volume is not None:
-            facts.append(("Volume", wording.volume(lesion.volume)))
+            facts.append(("Volume", volume_text(lesion.volume)))
         self.lesion.fill(facts)
         self.go.setVisible(study.is_volume)
 

@@ -120,7 +120,7 @@ class SearchTable(QWidget):
 
     def _fit(self) -> None:
         self.view.verticalHeader().setDefaultSectionSize(THEME.scaled(42 if self._stacked else 22))
-        self.view.setColumnWidth(1, THEME.scaled(84))
+        self.view.setColumnWidth(1, THEME.scaled(104))
 
     def _filter(self) -> None:
         wanted, scrolled = self.search.text().strip().casefold(), self.view.verticalScrollBar().value()

@@ -92,7 +92,7 @@ def test_hidden_identity_hides_the_folders_name(window, settle, empty, study, ru
     settle(window)
     run()
     window.state.hide_identity.set(True)
-    for title in empty.results.pages:
+    for title in empty.results.makers:
         empty.results.show_page(title)
         shown = [each.text() for each in empty.findChildren(QLabel) if each.isVisible()]
         assert "Doe" not in " ".join([*shown, empty.results.runs.currentText()])

@@ -20,7 +20,7 @@ def test_a_run_reopens_in_another_window_and_runs_again(
     later.show_workspace("Evaluate", lambda workspace: workspace.open_file(path))
     settle(later)
     reopened = later.workspace("Evaluate")
-    assert np.array_equal(*(each.results.pages["Matrix"].matrix.counts for each in (evaluate, reopened)))
+    assert np.array_equal(*(each.results.page("Matrix").matrix.counts for each in (evaluate, reopened)))
     assert reopened.recipe.method.classifier.kinds.value == "lda"
     assert reopened.recipe.protocol.kinds.value == "hold-out"
     assert reopened.results.stale.isHidden()
@@ -55,7 +55,7 @@ def test_the_runs_model_gives_held_out_answers_and_survives_its_file(
     window.state.model.set(None)
     evaluate.open_file(path)
     settle(window)
-    assert evaluate.results.model.title.text() == "nlbp on study"
+    assert evaluate.results.show_page("Model").title.text() == "nlbp on study"
     sample = load_sample(shown.case(0), shown.dataset.reading, volumes_allowed=False)
     verdict = verdict_on(window.state.model.value, sample)
     assert verdict.held_out
@@ -75,7 +75,7 @@ def test_a_broken_file_is_named_and_the_results_stay(window, settle, evaluate, r
 
 def test_the_report_the_tables_and_a_plot_are_exported(evaluate, run, answer, use, tmp_path):
     run()
-    export, matrix = evaluate.results.export, evaluate.results.pages["Matrix"]
+    export, matrix = evaluate.results.export, evaluate.results.page("Matrix")
     report = answer(tmp_path / "report.html")
     use(export, "Report")
     assert matrix.figures["accuracy"].value.text() in report.read_text(encoding="utf-8")

@@ -140,7 +140,7 @@ def test_a_choice_made_for_other_data_is_refused_not_ignored(
 
 def test_repeats_do_not_act_unseen_under_another_protocol(empty):
     page = empty.recipe.protocol
-    page.forms["grouped"].editors["repeats"].setValue(4)
-    page.forms["grouped"].editors["seed"].setValue(9)
+    page.form.editors["repeats"].setValue(4)
+    page.form.editors["seed"].setValue(9)
     page.kinds.pick("leave-one-out")
     assert (empty.experiment.protocol.value.repeats, empty.experiment.protocol.value.seed) == (1, 9)

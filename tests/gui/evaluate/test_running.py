@@ -22,7 +22,7 @@ def test_from_a_folder_to_a_confusion_cell_to_its_case_in_read(qtbot, window, se
     assert evaluate.data.summary.text() == "36 images, 18 patients"
     assert len(evaluate.data.cases.items) == 36
     run()
-    page = evaluate.results.pages["Matrix"]
+    page = evaluate.results.page("Matrix")
     assert page.isVisible()
     assert evaluate.results.heading.text() == "5 folds, by patient"
     assert page.matrix.classes == ("coarse", "fine", "none")
@@ -46,12 +46,12 @@ def test_the_window_and_the_command_agree(evaluate, run, cli, study, protocol):
     method.features.editors[0].form.editors["variant"].setCurrentText("alpha-45")
     method.classifier.kinds.pick("logistic")
     evaluate.recipe.protocol.kinds.pick(protocol)
-    evaluate.recipe.protocol.forms[protocol].editors["seed"].setValue(3)
+    evaluate.recipe.protocol.form.editors["seed"].setValue(3)
     shown = run()
 
     options = f"--recipe nlbp --set lbp:variant=alpha-45 --classifier logistic --protocol {protocol} --seed 3"
     printed = json.loads(cli("evaluate", study, *options.split(), "--json", "--no-cache")[1])
-    page = evaluate.results.pages["Matrix"]
+    page = evaluate.results.page("Matrix")
     assert page.matrix.counts.tolist() == printed["confusion"]
     assert page.figures["accuracy"].interval.text() == "{:.1%} to {:.1%}".format(*printed["accuracy_ci"])
     assert evaluate.results.heading.text() == printed["heading"]
@@ -63,7 +63,7 @@ def test_the_window_and_the_command_agree_on_the_cheng_slices(window, settle, em
     settle(window)
     run()
     printed = json.loads(cli("evaluate", data / "cheng", "--recipe", "nlbp", "--json")[1])
-    assert empty.results.pages["Matrix"].matrix.counts.tolist() == printed["confusion"]
+    assert empty.results.page("Matrix").matrix.counts.tolist() == printed["confusion"]
     assert 0.76 < printed["accuracy"] < 0.82
 
 
@@ -78,7 +78,7 @@ def test_run_waits_for_a_cohort_that_is_still_being_written(
     written.set()
     settle(window)
     assert empty.results.heading.text().startswith("Synthetic data")
-    assert empty.results.pages["Matrix"].matrix.counts.sum() == len(window.state.dataset.value.cases)
+    assert empty.results.page("Matrix").matrix.counts.sum() == len(window.state.dataset.value.cases)
     assert window.state.model.value.card.synthetic
     assert empty.recipe.run.text() == "Run"
 
@@ -113,7 +113,7 @@ def test_cancel_keeps_the_earlier_results(window, settle, evaluate, run, monkeyp
 def test_counting_patients_lists_all_their_images(qtbot, evaluate, run):
     run()
     evaluate.results.level.pick("group")
-    page = evaluate.results.pages["Matrix"]
+    page = evaluate.results.page("Matrix")
     assert page.matrix.counts.sum() == 18
     click_cell(qtbot, page.matrix, 2, 2)
     assert len(page.cases.items) == 2 * page.matrix.counts[2, 2] > 0
@@ -124,7 +124,7 @@ def test_one_click_shows_the_papers_protocol_beside_the_grouped_one(window, sett
     assert evaluate.recipe.summary.text() == PAPER_WARNING
     evaluate.recipe.beside.click()
     settle(window)
-    page = evaluate.results.pages["Paper"]
+    page = evaluate.results.page("Paper")
     assert page.held.isVisible()
     assert page.held.heading.text() == "5 folds, by patient"
     assert page.paper.heading.text().startswith(PAPER_WARNING)
@@ -157,7 +157,7 @@ def test_the_plots_are_drawn_and_ichi2_has_its_curve(qtbot, evaluate, use, run):
 
 def test_scores_and_mistakes_are_those_of_the_matrix(evaluate, run):
     run()
-    counts = evaluate.results.pages["Matrix"].matrix.counts
+    counts = evaluate.results.page("Matrix").matrix.counts
     table = evaluate.results.show_page("Scores").table
     assert table.text(4, 0) == "Sensitivity"
     assert table.text(4, 3).startswith(f"{counts[1, 1] / counts[1].sum():.1%}\t")
@@ -179,7 +179,7 @@ def test_an_earlier_run_comes_back_with_its_model_and_settings(window, evaluate,
 
 
 def test_a_class_too_small_for_the_folds_is_named(evaluate, run, warnings):
-    evaluate.recipe.protocol.forms["grouped"].editors["folds"].setValue(7)
+    evaluate.recipe.protocol.form.editors["folds"].setValue(7)
     assert run() is None
     assert "class 'coarse'" in warnings[0]
 
@@ -202,7 +202,7 @@ def test_a_comparison_is_ranked_exported_and_opened(qtbot, window, settle, evalu
     next(box for box in dialog.columns.boxes if box.text() == "Naive Bayes").click()
     dialog.start.click()
     settle(window)
-    page = evaluate.results.compare
+    page = evaluate.results.show_page("Compare")
     assert page.heat.isVisible()
     assert page.table.rowCount() == 4
     assert page.table.text(0, 5) == "best"
@@ -224,7 +224,7 @@ def test_it_fits_a_small_screen_in_large_type(window, evaluate, run):
     run()
     window.large_type.set(True)
     try:
-        for title in evaluate.results.pages:
+        for title in evaluate.results.makers:
             evaluate.results.show_page(title)
             assert evaluate.minimumSizeHint().width() <= 1366
             assert evaluate.minimumSizeHint().height() <= 640
