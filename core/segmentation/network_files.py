@@ -1,5 +1,6 @@
 """The bundled networks: ONNX graphs inside a versioned, checksummed archive."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,6 +53,8 @@ def run_network(name: str, picture: np.ndarray) -> list[np.ndarray]:
 
 @cache
 def _session(path: Path) -> Any:
+    # ONNX Runtime reports to Microsoft unless told not to before it loads. The call below is for older versions.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     _, arrays = load_bundled(_FORMAT, path)

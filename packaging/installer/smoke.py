@@ -80,6 +80,7 @@ def give_an_opinion(cortexture: Installed, image: Path) -> None:
     cortexture("predict", COMPRESSED["RLE"], "-o", "opinion.csv")
     cortexture("segment", image, "-o", "outlines")
     cortexture("report", image, "-o", "report.pdf")
+    assert not list(cortexture.home.rglob(".onnxruntime")), "ONNX Runtime started its telemetry"
     assert (cortexture.home / "report.pdf").read_bytes().startswith(b"%PDF")
 
 
