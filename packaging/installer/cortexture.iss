@@ -40,6 +40,12 @@ Root: HKA; Subkey: "Software\Classes\Cortexture.Scan\shell\open\command"; ValueT
 Root: HKA; Subkey: "Software\Classes\.dcm\OpenWithProgids"; ValueType: string; ValueName: "Cortexture.Scan"; Flags: uninsdeletevalue
 Root: HKA; Subkey: "Software\Classes\.nii\OpenWithProgids"; ValueType: string; ValueName: "Cortexture.Scan"; Flags: uninsdeletevalue
 Root: HKA; Subkey: "Software\Classes\.nrrd\OpenWithProgids"; ValueType: string; ValueName: "Cortexture.Scan"; Flags: uninsdeletevalue
+; Its own files open with a double click.
+Root: HKA; Subkey: "Software\Classes\Cortexture.Work"; ValueType: string; ValueData: "Cortexture file"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\Cortexture.Work\shell\open\command"; ValueType: string; ValueData: """{app}\cortexture-window.exe"" ""%1"""
+Root: HKA; Subkey: "Software\Classes\.cortexture"; ValueType: string; ValueData: "Cortexture.Work"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\.cxrun"; ValueType: string; ValueData: "Cortexture.Work"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\.cxmodel"; ValueType: string; ValueData: "Cortexture.Work"; Flags: uninsdeletekey
 
 [Run]
 Filename: "{app}\cortexture-window.exe"; Description: "{cm:LaunchProgram,Cortexture}"; Flags: nowait postinstall skipifsilent

@@ -79,11 +79,17 @@ if sys.platform == "darwin":
         "LSHandlerRank": "Alternate",
         "CFBundleTypeExtensions": ["dcm", "nii", "nrrd"],
     }
+    own = {
+        "CFBundleTypeName": "Cortexture file",
+        "CFBundleTypeRole": "Editor",
+        "LSHandlerRank": "Owner",
+        "CFBundleTypeExtensions": ["cortexture", "cxrun", "cxmodel"],
+    }
     BUNDLE(
         folder,
         name="Cortexture.app",
         icon=ICON,
         bundle_identifier="app.cortexture",
         version=version("cortexture"),
-        info_plist={"NSHighResolutionCapable": True, "CFBundleDocumentTypes": [scans]},
+        info_plist={"NSHighResolutionCapable": True, "CFBundleDocumentTypes": [scans, own]},
     )

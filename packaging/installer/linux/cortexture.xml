@@ -9,4 +9,12 @@
     <comment>NRRD image</comment>
     <glob pattern="*.nrrd"/>
   </mime-type>
+  <mime-type type="application/x-cortexture">
+    <comment>Cortexture workspace, run or model</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="cortexture"/>
+    <glob pattern="*.cortexture"/>
+    <glob pattern="*.cxrun"/>
+    <glob pattern="*.cxmodel"/>
+  </mime-type>
 </mime-info>
