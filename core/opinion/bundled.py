@@ -95,7 +95,7 @@ class BundledJudge:
             values,
             model.mean,
             columns,
-            {"the networks' own look": float(networks)},
+            {"neural networks": float(networks)},
         )
         readable = values[0, [columns.index(name) for name in READABLE]]
         return Why(families, zones, standings(list(READABLE), readable, model.percentiles))
