@@ -27,7 +27,11 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Stop if any output is one of the inputs, under whatever name or link."""
+    """Stop if any output is one of the inputs, under whatever name or link, or has a file for its folder."""
+    outputs = list(outputs)
+    for folder in {parent for path in outputs for parent in path.parents}:
+        if folder.is_file():
+            raise UserError(f"{folder}: is a file, where the output needs a folder")
     existing = {_identity(path): path for path in outputs if path.is_file()}
     if not existing:
         return

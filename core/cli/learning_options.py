@@ -72,6 +72,9 @@ def data_and_protocol(arguments: Namespace) -> tuple[Dataset, Protocol]:
     protocol = options.settings_from(arguments, Protocol)
     if arguments.test and arguments.kind not in (None, "given"):
         raise UserError(f"--test is a split of its own, and cannot go with --protocol {arguments.kind}")
+    holds_out = protocol.kind in ("hold-out", "paper")
+    if arguments.test_fraction and not holds_out:
+        raise UserError("--test-fraction needs --protocol hold-out, or paper")
     dataset = options.open_input(arguments)
     if not arguments.test:
         return dataset, protocol

@@ -45,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from core.io.masks import write_mask
+    from core.io.stamps import is_automatic_outline
     from core.opinion.bundled import BundledJudge
     from core.opinion.cases import load_case
     from core.opinion.outlining import outline_scan, screen_scan, threshold_scan
@@ -55,7 +56,13 @@ def run(arguments: Namespace) -> None:
     dataset = options.open_input(arguments)
     cases = list({(case.image, case.series): case for case in dataset.cases}.values())
     stems = [arguments.output / stem for stem in output_stems(cases)]
-    protect_inputs((Path(f"{stem}{suffix}") for stem in stems for suffix in (_SLICE, _VOLUME)), dataset)
+    outputs = [Path(f"{stem}{suffix}") for stem in stems for suffix in (_SLICE, _VOLUME)]
+    protect_inputs(outputs, dataset)
+    for path in outputs:
+        if path.exists() and not is_automatic_outline(path):
+            raise UserError(
+                f"{path}: may be someone's own outline, so it is kept; choose another output folder"
+            )
     if arguments.method == "auto":
         load_networks()
 
@@ -71,7 +78,9 @@ def run(arguments: Namespace) -> None:
             mask = Mask.empty_like(scan.volume) if is_unlike else outline_scan(scan, screening).mask
         else:
             mask, is_unlike = threshold_scan(scan), False
-        write_mask(Path(f"{stem}{_SLICE if scan.volume.depth() == 1 else _VOLUME}"), mask, scan)
+        write_mask(
+            Path(f"{stem}{_SLICE if scan.volume.depth() == 1 else _VOLUME}"), mask, scan, automatic=True
+        )
         overlap = dice(mask.voxels, truth.voxels) if truth else None
         return _Outcome(bool(mask.voxels.any()), overlap, is_unlike)
 

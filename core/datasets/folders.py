@@ -11,6 +11,7 @@ from core.base.threads import parallel_map
 from core.datasets import brats, names
 from core.datasets.copies import join
 from core.datasets.dataset import Case
+from core.datasets.grouping import MOST_IDS_OF_ONE_PATIENT
 from core.datasets.headers import CHENG_FOLDS, is_flat_picture, with_cheng_folds, with_header
 from core.datasets.layout import Folders, read_layout
 from core.datasets.pairing import Entry, mask_folders, pair_masks
@@ -43,7 +44,9 @@ def read_folder(root: Path, files: Sequence[Path], problems: list[str]) -> list[
     items = _items(root, brats.without_other_sequences(files, problems), problems)
     pairs, masks = pair_masks(_entries(items))
     for at in sorted(masks - set(pairs.values())):
-        problems.append(f"{items[at].path}: is a mask, but its name and place match no single image")
+        problems.append(
+            f"{items[at].path}: is a mask, but it matches no single image, or is not that image's only one"
+        )
     images = {at: item for at, item in enumerate(items) if at not in masks}
     places = read_layout(Counter(item.folders for item in images.values()))
     sharing = Counter(item.path for item in images.values())
@@ -133,6 +136,11 @@ def _name(root: Path, item: _Item, is_alone: bool) -> str:
 
 def _with_patients(cases: Sequence[tuple[Case, str]]) -> list[Case]:
     """Each case comes with its patient's folder. Cases that share either that or a header's ID are one patient."""
+    id_counts = Counter(
+        folder for _, folder in {(case.patient, folder) for case, folder in cases if case.patient}
+    )
+    # A folder of many IDs is a batch, whatever its name.
+    cases = [(case, folder if id_counts[folder] <= MOST_IDS_OF_ONE_PATIENT else "") for case, folder in cases]
     folders_with_ids = {folder for case, folder in cases if case.patient and folder}
     # Anonymising sometimes gives everyone one ID.
     ids_tell = len({case.patient for case, _ in cases if case.patient}) > 1 or len(folders_with_ids) < 2

@@ -47,6 +47,16 @@ def extra_values(cases: Sequence[Case], columns: Sequence[str]) -> np.ndarray:
         extras = {column.casefold(): value for column, value in case.extras.items()}
         for column in columns:
             if column.casefold() not in extras:
+                _refuse_unusable(cases, column)
                 raise UserError(f"{case.row or case.name}: there is no number in column '{column}'")
         rows.append([extras[column.casefold()] for column in columns])
     return np.array(rows, float)
+
+
+def _refuse_unusable(cases: Sequence[Case], column: str) -> None:
+    usable = dict.fromkeys(name for case in cases for name in case.extras)
+    if len(cases) > 1 and column.casefold() not in map(str.casefold, usable):
+        raise UserError(
+            f"there is no number in column '{column}' that can join the features, which IDs, folds and dates "
+            f"never do; these can: {', '.join(usable) or 'none'}"
+        )

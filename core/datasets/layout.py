@@ -6,6 +6,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 from core.datasets import names
+from core.datasets.patients import patient_among, without_visits
 
 Folders = tuple[str, ...]
 
@@ -37,7 +38,12 @@ def read_layout(case_counts: Mapping[Folders, int]) -> dict[Folders, Place]:
     for folders, count in case_counts.items():
         counts[telling[folders]] += count
     places = _places(counts)
-    return {folders: replace(places[telling[folders]], part=part_of(folders)) for folders in case_counts}
+    people = without_visits({place.patient for place in places.values()})
+    return {
+        folders: Place(place.label, people[place.patient], part_of(folders))
+        for folders in case_counts
+        for place in [places[telling[folders]]]
+    }
 
 
 def part_of(folders: Folders) -> names.Part:
@@ -60,7 +66,7 @@ def _places(counts: Mapping[Folders, int]) -> dict[Folders, Place]:
         elif are_patients:
             places |= {(name, *folders): Place(patient=name) for folders in inside}
         else:
-            places |= {(name, *folders): Place(name, folders[0] if folders else "") for folders in inside}
+            places |= {(name, *folders): Place(name, patient_among(folders, children)) for folders in inside}
     return places
 
 

@@ -110,7 +110,7 @@ def _folder_cases(root: Path, problems: list[str]) -> list[Case]:
     """A folder with a labels table means what the table says, at whatever depth it lies."""
     if table := _labels_table(root):
         return _table_cases(table, problems)
-    files = [location.path for location in files_under(root, problems)]
+    files = _without_plots([location.path for location in files_under(root, problems)])
     tabled = list(dict.fromkeys(path.parent for path in files if path.name.lower() in LABELS_TABLES))
     cases = []
     for folder in tabled:
@@ -122,6 +122,14 @@ def _folder_cases(root: Path, problems: list[str]) -> list[Case]:
         taken = {case.image for case in cases} | {case.mask for case in cases} | set(tabled)
         files = [path for path in files if taken.isdisjoint([path, *path.parents])]
     return cases + read_folder(root, files, problems)
+
+
+def _without_plots(files: Sequence[Path]) -> list[Path]:
+    """Results that were saved inside the data set hold each of their plots as PNG and as SVG."""
+    drawn = {
+        path.with_suffix(".png") for path in files if path.suffix == ".svg" and path.parent.name == "plots"
+    }
+    return [path for path in files if path not in drawn] if drawn else list(files)
 
 
 def _labels_table(folder: Path) -> Path | None:

@@ -45,6 +45,14 @@ def read_table(path: Path) -> list[Case]:
     return cases if any(case.patient for case in cases) else _with_folder_patients(cases)
 
 
+def is_labels_table(path: Path) -> bool:
+    """Whether it says anything of its images that features and predictions do not."""
+    try:
+        return bool(roles_named(_find_table(read_sheets(path))[1]) & {"label", "mask", "patient"})
+    except UserError:
+        return False
+
+
 def _find_table(sheets: Sequence[Sheet]) -> tuple[Sheet, list[str], list[Row]]:
     """The header is the row near the top that names most of the known columns, `image` among them."""
     tops = [list(islice(sheet.rows, _ROWS_ABOVE_HEADER)) for sheet in sheets]

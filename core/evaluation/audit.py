@@ -15,6 +15,7 @@ from core.datasets.names import identity_key
 from core.datasets.properties import file_properties
 from core.evaluation.audit_shortcuts import Shortcut, find_shortcuts
 from core.evaluation.extraction import extract
+from core.evaluation.strays import without_stray_masks
 
 Indices = tuple[int, ...]
 """Places in the audit's `dataset.cases`."""
@@ -74,7 +75,7 @@ class Audit:
 
 def audit_dataset(dataset: Dataset, *, use_cache: bool = True) -> Audit:
     """Reads every image once. Classes are not needed."""
-    table = extract(dataset, (), use_cache=use_cache)
+    table = without_stray_masks(extract(dataset, (), use_cache=use_cache))
     cases = table.cases
     copies = find_copies(table.signatures)
     grouping = group_with_copies(cases, copies)

@@ -40,6 +40,8 @@ def _files(audit: Audit) -> Iterator[Finding]:
         yield Finding("left_out", True, f"Left out: {counted(len(problems), 'file')} that cannot be used.")
     if audit.blank:
         yield Finding("blank", True, f"Blank: {counted(len(audit.blank), 'image')} of one value throughout.")
+    if audit.classes and (unlabelled := sum(not case.label for case in audit.dataset.cases)):
+        yield Finding("labels", True, f"No class: {counted(unlabelled, 'image')}.")
     if unknown := sum(not case.patient for case in audit.dataset.cases):
         yield Finding(
             "patients",

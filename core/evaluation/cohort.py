@@ -10,6 +10,7 @@ from core.datasets.dataset import Dataset
 from core.datasets.grouping import Grouping, group_cases
 from core.datasets.labels import labelled
 from core.evaluation.extraction import FeatureTable, extract
+from core.evaluation.strays import without_stray_masks
 from core.features.catalogue import FeatureSet
 from core.recipes.classes import Classes
 from core.recipes.recipe import Recipe
@@ -47,11 +48,12 @@ def gather(
     wanted = _checked_classes(dataset, set(class_of.values()))
     dataset = replace(dataset, cases=tuple(case for case in dataset.cases if case.label in class_of))
 
-    table = extract(dataset, feature_sets, use_cache=use_cache)
+    table = without_stray_masks(extract(dataset, feature_sets, use_cache=use_cache))
     swayed = dict.fromkeys(each.title for each in feature_sets if each.unmasked() != each)
     masks_tell = bool(swayed) and _outlines_tell(table, class_of)
     if masks_tell:
-        table = extract(dataset, [each.unmasked() for each in feature_sets], use_cache=use_cache)
+        unmasked = [each.unmasked() for each in feature_sets]
+        table = without_stray_masks(extract(dataset, unmasked, use_cache=use_cache))
     dataset = replace(dataset, cases=table.cases, problems=table.problems)
     classes = _checked_classes(dataset, {class_of[case.label] for case in table.cases})
     notes = [

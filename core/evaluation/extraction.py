@@ -26,11 +26,12 @@ from core.imaging.sample import Sample
 
 MAX_TABLE_VALUES = 500_000_000
 TABLE_FAMILY = "table"
+_MOST_MASK_VALUES = 8
 
 Vectors = list[np.ndarray | None]
 """One case: its description, then each feature set. None is still to compute.
 
-A description is the sample's dimensions, whether it has an outline, and then its signature.
+A description is the sample's dimensions, whether it has an outline, whether it has few values, and then its signature.
 """
 
 
@@ -41,6 +42,8 @@ class FeatureTable:
     signatures: np.ndarray
     outlined: np.ndarray
     """Whether each case's mask marks anything. It may be False throughout if no feature set reads masks."""
+    few_valued: np.ndarray
+    """Whether each case has no more values than a mask has."""
     blocks: dict[FeatureSet, np.ndarray]
     dimensions: int
     problems: tuple[str, ...]
@@ -107,8 +110,9 @@ def extract(dataset: Dataset, feature_sets: Sequence[FeatureSet], *, use_cache: 
     descriptions, *blocks = (np.array(column) for column in zip(*(row for _, row in measured), strict=True))
     return FeatureTable(
         cases=tuple(case for case, _ in measured),
-        signatures=np.ascontiguousarray(descriptions[:, 2:]),
+        signatures=np.ascontiguousarray(descriptions[:, 3:]),
         outlined=descriptions[:, 1] > 0,
+        few_valued=descriptions[:, 2] > 0,
         blocks=dict(zip(sets, blocks, strict=True)),
         dimensions=int(descriptions[0, 0]),
         problems=(*dataset.problems, *failures),
@@ -121,7 +125,10 @@ def _refuse_the_hopeless(dataset: Dataset, sets: tuple[FeatureSet, ...]) -> None
     for each in sets:
         if each.needs_mask and not any(case.mask for case in dataset.cases):
             first = dataset.cases[0].name
-            raise UserError(f"{first}: has no mask, nor has any other case; {each.title} features need masks")
+            skipped = f" (left out: {dataset.problems[0]})" if dataset.problems else ""
+            raise UserError(
+                f"{first}: has no mask, nor has any other case; {each.title} features need masks{skipped}"
+            )
     columns = sum(len(each.columns()) for each in sets)
     if columns * len(dataset.cases) > MAX_TABLE_VALUES:
         raise UserError(
@@ -167,7 +174,8 @@ def _complete(plan: _Plan, task: tuple[Case, Vectors]) -> list[np.ndarray] | str
                 case, plan.reading, volumes_allowed=plan.volumes_allowed, with_mask=plan.with_mask
             )
             if description is None:
-                facts = sample.image.ndim, sample.region is not None and sample.region.any()
+                is_outlined = sample.region is not None and sample.region.any()
+                facts = sample.image.ndim, is_outlined, _has_few_values(sample.image)
                 description = np.concatenate([np.array(facts, np.uint8), signature(sample.image)])
             pairs = zip(plan.feature_sets, vectors, strict=True)
             return [
@@ -176,6 +184,12 @@ def _complete(plan: _Plan, task: tuple[Case, Vectors]) -> list[np.ndarray] | str
             ]
     except UserError as error:
         return str(error)
+
+
+def _has_few_values(image: np.ndarray) -> bool:
+    """A glance at a few hundred pixels settles it for nearly every scan."""
+    glance = image[tuple(slice(None, None, max(side // 16, 1)) for side in image.shape)]
+    return all(len(np.unique(part)) <= _MOST_MASK_VALUES for part in (glance, image))
 
 
 def _cache_keys(cases: Sequence[Case], plan: _Plan) -> list[list[bytes]]:

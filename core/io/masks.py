@@ -18,6 +18,7 @@ from core.io.labels import labels_of, labels_of_colours, labels_of_grey
 from core.io.limits import MAX_SLICE_PIXELS
 from core.io.locations import Location, files_under, locate
 from core.io.reading import read_scan
+from core.io.stamps import stamp_of
 
 MASK_SUFFIXES = (".png", ".nii", ".nii.gz", ".dcm")
 _EXACT_LABELS = "labels"
@@ -45,18 +46,18 @@ def read_mask(path: Path, scan: Scan) -> Mask:
         return _placed(Mask(_merged_labels(other), other.volume.geometry), scan)
 
 
-def write_mask(path: Path, mask: Mask, scan: Scan) -> None:
+def write_mask(path: Path, mask: Mask, scan: Scan, *, automatic: bool = False) -> None:
     """PNG, NIfTI or DICOM SEG, by the suffix. Only the SEG carries identity: that of its study."""
     refuse_overwriting([path], scan.files)
     mask = regrid_mask(mask, scan.volume)
     mask = replace(
         mask, voxels=mask.voxels.astype(np.uint8 if mask.voxels.max() < 256 else np.uint16, copy=False)
     )
-    name = path.name.lower()
+    name, stamp = path.name.lower(), stamp_of(mask.voxels) if automatic else ""
     if name.endswith((".nii", ".nii.gz")):
         from core.io.nifti import write_nifti
 
-        write_nifti(path, [mask], scan.header.synthetic)
+        write_nifti(path, [mask], scan.header.synthetic, stamp)
     elif name.endswith(".dcm"):
         from core.io.dicom.segmentation import write_segmentation
 
@@ -66,7 +67,9 @@ def write_mask(path: Path, mask: Mask, scan: Scan) -> None:
         labels = mask.voxels.reshape(_picture_shape(scan.volume))
         if labels.size > MAX_SLICE_PIXELS:
             raise UserError(f"{path}: this volume is too large for one PNG; save the mask as .nii.gz")
-        pictures.write_marked(path, labels * np.uint8(255) if labels.max() == 1 else labels, _EXACT_LABELS)
+        pictures.write_marked(
+            path, labels * np.uint8(255) if labels.max() == 1 else labels, _EXACT_LABELS, stamp
+        )
     else:
         raise UserError(f"{path}: a mask's name must end in {', '.join(MASK_SUFFIXES)}")
 

@@ -59,7 +59,7 @@ def tags(location: Location) -> dict[str, object]:
     return {key: value.tolist() for key, value in _header(location).items()}
 
 
-def write_nifti(path: Path, grids: Sequence[Grid], synthetic: bool = False) -> None:
+def write_nifti(path: Path, grids: Sequence[Grid], synthetic: bool = False, stamp: str = "") -> None:
     """Several grids make the fourth axis. Nothing but values and geometry is written."""
     geometry, shape = grids[0].geometry, grids[0].voxels.shape[::-1]
     shape += (len(grids),) if len(grids) > 1 else ()
@@ -69,6 +69,7 @@ def write_nifti(path: Path, grids: Sequence[Grid], synthetic: bool = False) -> N
     header.set_slope_inter(1, 0)
     header["pixdim"][1:4] = geometry.steps[::-1]
     header["descrip"] = _SYNTHETIC if synthetic else b""
+    header["intent_name"] = stamp.encode()
     if geometry.has_spacing:
         header.set_xyzt_units("mm")
     if geometry.has_orientation and geometry.has_spacing:

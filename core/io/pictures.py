@@ -60,13 +60,15 @@ def write_picture(path: Path, pixels: np.ndarray, synthetic: bool = False) -> No
     write_marked(path, pixels, _SYNTHETIC if synthetic else "")
 
 
-def write_marked(path: Path, pixels: np.ndarray, mark: str) -> None:
+def write_marked(path: Path, pixels: np.ndarray, mark: str, stamp: str = "") -> None:
     suffixes = (".png",) if mark else (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")
     if path.suffix.lower() not in suffixes:
         raise UserError(f"{path}: the name must end in {', '.join(suffixes)}")
     notes = PngImagePlugin.PngInfo()
     if mark:
         notes.add_text(MARK_KEY, mark)
+    if stamp:
+        notes.add_text("Comment", stamp)
     with replacing(path) as scratch:
         Image.fromarray(pixels).save(scratch, pnginfo=notes, compress_type=zlib.Z_RLE)
 

@@ -37,7 +37,7 @@ def save_model(path: Path, model: Model) -> None:
         model.classes,
         model.columns,
         model.seed,
-        model.card,
+        msgspec.structs.replace(model.card, data=""),
         model.settled(),
     )
     _FORMAT.save(path, document, {name: getattr(model, name) for name in _ARRAYS})

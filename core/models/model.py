@@ -27,9 +27,10 @@ _LEARNERS_KEPT = 12
 
 
 class Card(msgspec.Struct, frozen=True):
-    """What a model learned from and how it scored. It names no patient and no file."""
+    """What a model learned from and how it scored."""
 
     data: str
+    """The data set's name. It may be a person's, so saving leaves it out."""
     images: int
     groups: int
     unit: str

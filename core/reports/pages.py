@@ -1,4 +1,4 @@
-"""HTML reports that stand alone. They name no patient and no file, so they can be passed on."""
+"""HTML reports that stand alone. They name the data set, but none of its patients or images."""
 
 import base64
 from collections.abc import Mapping, Sequence

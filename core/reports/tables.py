@@ -9,7 +9,9 @@ from typing import TextIO
 import msgspec
 import numpy as np
 
+from core.base.errors import UserError
 from core.base.files import replacing
+from core.datasets.spreadsheet import OTHER_SPREADSHEETS, WORKBOOK_SUFFIXES
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -30,6 +32,8 @@ def write_numbers(path: Path, header: Sequence[str], names: Sequence[str], value
 
 @contextmanager
 def _headed(path: Path, header: Sequence[str]) -> Iterator[TextIO]:
+    if path.suffix.lower() in (*WORKBOOK_SUFFIXES, *OTHER_SPREADSHEETS):
+        raise UserError(f"{path}: the table is CSV, which spreadsheets open too; end its name in .csv")
     with (
         replacing(path) as scratch,
         scratch.open("w", newline="", encoding="utf-8", errors="replace") as stream,

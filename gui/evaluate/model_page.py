@@ -45,7 +45,9 @@ class ModelPage(QStackedWidget):
             return
         card = model.card
         sizes = ", ".join(f"{size:,} {name}" for name, size in card.class_sizes.items())
-        self.title.setText(f"{model.recipe.name} on {self._state.name_for(card.data, 'a data set')}")
+        self.title.setText(
+            " on ".join(filter(None, [model.recipe.name, self._state.name_for(card.data, "")]))
+        )
         self.recipe.setText(recipe_text(model.recipe))
         self.data.setText(
             f"Made on {card.created} from {counted(card.images, 'image')} "

@@ -43,6 +43,17 @@ LAYOUTS = [
     "Training set/Klasse A/1.png Klasse_A - train; Test set/Klasse B/1.png Klasse_B - test",
     "class_001/a.png class_001 - -; class_001/b.png class_001 - -; class_002/a.png class_002 - -",
     "seg_train/a/1.png a - train; seg_train/b/1.png b - train; seg_test/a/1.png a - test",
+    "a/batch1/patient01/1.png a patient01 -; a/batch2/patient01/2.png a patient01 -; b/Part 1/Lee/1.png b Lee -",
+    "a/2019/10234/1.png a 10234 -; a/2020/10234/1.png a 10234 -; b/2020/Lee/1.png b Lee -",
+    "a/siemens/X1/1.png a X1 -; a/GE/X1/1.png a X1 -; b/Berlin/P002/1.png b P002 -",
+    "a/2001/visit 1/1.png a 2001 -; a/2002/20190304/1.png a 2002 -; b/2003/1.2.840.1/1.png b 2003 -",
+    "a/Lee/20190304/1.png a Lee -; a/Lee/p1/1.png a Lee -; b/Kim/series001/1.png b Kim -",
+    "a/Ge/1.png a Ge -; a/Lee/1.png a Lee -; b/10234/p01/1.png b 10234 -",
+    "a/batch1/1.png a - -; a/batch2/1.png a - -; b/site-a/1.png b - -",
+    "a/P001_pre/1.png a P001 -; a/P001 second look/1.png a P001 -; b/sub-02_ses-1/1.png b sub-02 -",
+    "a/CS_4901_19960901/1.png a CS_4901 -; a/CS_4901_19970102/1.png a CS_4901 -; b/Lee post-op/1.png b Lee -",
+    "P01 baseline/yes/1.png yes P01 -; P01 follow-up 2/no/1.png no P01 -; P02/no/1.png no P02 -",
+    "a/MR_20190304/1.png a MR_20190304 -; a/MR_20190305/1.png a MR_20190305 -; b/101_1/1.png b 101_1 -",
 ]
 
 
@@ -127,6 +138,13 @@ def test_folders_tell_patients_whom_anonymising_gave_one_id(tmp_path):
     for number, folder in enumerate(["a/x", "a/y", "b/z"]):
         write_series(tmp_path / folder, ramp(2, 4, 5), SeriesInstanceUID=f"1.{number}", PatientID="0")
     assert [case.patient for case in open_dataset([tmp_path]).cases] == ["x", "y", "z"]
+
+
+def test_a_folder_of_many_header_ids_joins_none_of_them(tmp_path):
+    for number in range(10):
+        folder = tmp_path / "ab"[number % 2] / "from Lee" / f"IM{number}"
+        write_series(folder, ramp(2, 4, 5), SeriesInstanceUID=f"1.{number}", PatientID=f"X{number}")
+    assert len({case.patient for case in open_dataset([tmp_path]).cases}) == 10
 
 
 def test_a_series_with_its_middle_missing_gives_the_nearest_slice(tmp_path):

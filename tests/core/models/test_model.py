@@ -1,6 +1,7 @@
 import zipfile
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -62,13 +63,13 @@ def test_a_saved_model_gives_the_same_verdicts(run, unseen, tmp_path):
     np.testing.assert_allclose(
         [each.probabilities for each in after], [each.probabilities for each in before]
     )
-    assert loaded.card == model.card
+    assert loaded.card == msgspec.structs.replace(model.card, data="")
 
 
 def test_the_file_names_no_patient_file_or_module(run, tmp_path):
     save_model(tmp_path / "model", model_of(run))
     document = zipfile.ZipFile(tmp_path / "model").read("document.json").decode()
-    assert [word for word in ("ID-0", ".png", "sklearn", "core.") if word in document] == []
+    assert [word for word in ("ID-0", ".png", run.dataset.name, "sklearn", "core.") if word in document] == []
 
 
 def test_variants_of_one_image_get_a_row_each(run, unseen):

@@ -55,7 +55,7 @@ def test_the_runs_model_gives_held_out_answers_and_survives_its_file(
     window.state.model.set(None)
     evaluate.open_file(path)
     settle(window)
-    assert evaluate.results.show_page("Model").title.text() == "nlbp on study"
+    assert evaluate.results.show_page("Model").title.text() == "nlbp"
     sample = load_sample(shown.case(0), shown.dataset.reading, volumes_allowed=False)
     verdict = verdict_on(window.state.model.value, sample)
     assert verdict.held_out
