@@ -19,6 +19,7 @@ from core.datasets.headers import completed, is_flat_picture, with_header
 from core.datasets.layout import part_of
 from core.datasets.loading import lesion_areas, load_scan
 from core.datasets.merging import merged, prefixes, under, with_one_spelling
+from core.datasets.patients import with_named_patients
 from core.datasets.spreadsheet import is_table
 from core.datasets.table import read_table
 from core.io.locations import files_under
@@ -103,7 +104,7 @@ def _cases_at(path: Path, problems: list[str]) -> list[Case]:
         problems += found.problems
     if not cases:
         raise UserError(first_of(problems[known:] or [f"{path}: holds no images"], "file"))
-    return cases
+    return with_named_patients(cases)
 
 
 def _folder_cases(root: Path, problems: list[str]) -> list[Case]:
