@@ -21,10 +21,12 @@ class Series:
     source: "Source | None" = None
     """Set where its headers have been read, as for all series of an opened study."""
     outlines: tuple[Path, ...] = ()
-    """DICOM SEG and RTSTRUCT files of its study, which may have been drawn on it or on another series."""
+    """DICOM SEG and RTSTRUCT files of its study, which may have been drawn on it or on another series. Newest first."""
     work: Work | None = None
     """None until it has been shown."""
     position: Position | None = None
+    digest: str = ""
+    """Of the image as it was last read."""
 
     @property
     def name(self) -> str:
@@ -58,7 +60,9 @@ class Series:
         refusals = []
         for path in self.outlines:
             try:
-                return scan, read_mask(path, scan)
+                note = f"{path}: is shown, as the newest that fits of the study's {len(self.outlines)} outline files"
+                notes = (*scan.notes, note) if len(self.outlines) > 1 and not self.work else scan.notes
+                return replace(scan, notes=notes), read_mask(path, scan)
             except UserError as error:
                 refusals += [] if "does not overlap" in str(error) else [str(error)]
         return replace(scan, problems=(*scan.problems, *refusals)), scan.mask

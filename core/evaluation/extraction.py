@@ -23,10 +23,10 @@ from core.datasets.loading import case_files, load_sample
 from core.evaluation.cache import FeatureCache
 from core.features.catalogue import FeatureSet
 from core.imaging.sample import Sample
+from core.io.labels import has_few_values
 
 MAX_TABLE_VALUES = 500_000_000
 TABLE_FAMILY = "table"
-_MOST_MASK_VALUES = 8
 
 Vectors = list[np.ndarray | None]
 """One case: its description, then each feature set. None is still to compute.
@@ -175,7 +175,7 @@ def _complete(plan: _Plan, task: tuple[Case, Vectors]) -> list[np.ndarray] | str
             )
             if description is None:
                 is_outlined = sample.region is not None and sample.region.any()
-                facts = sample.image.ndim, is_outlined, _has_few_values(sample.image)
+                facts = sample.image.ndim, is_outlined, has_few_values(sample.image)
                 description = np.concatenate([np.array(facts, np.uint8), signature(sample.image)])
             pairs = zip(plan.feature_sets, vectors, strict=True)
             return [
@@ -184,12 +184,6 @@ def _complete(plan: _Plan, task: tuple[Case, Vectors]) -> list[np.ndarray] | str
             ]
     except UserError as error:
         return str(error)
-
-
-def _has_few_values(image: np.ndarray) -> bool:
-    """A glance at a few hundred pixels settles it for nearly every scan."""
-    glance = image[tuple(slice(None, None, max(side // 16, 1)) for side in image.shape)]
-    return all(len(np.unique(part)) <= _MOST_MASK_VALUES for part in (glance, image))
 
 
 def _cache_keys(cases: Sequence[Case], plan: _Plan) -> list[list[bytes]]:

@@ -130,3 +130,9 @@ def _solid_values(values: np.ndarray) -> list[int]:
 
 def _border(values: np.ndarray) -> np.ndarray:
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
+def has_few_values(image: np.ndarray) -> bool:
+    """No more than a mask has. A glance at a few hundred pixels settles it for nearly every scan."""
+    glance = image[tuple(slice(None, None, max(side // 16, 1)) for side in image.shape)]
+    return all(len(np.unique(part)) <= _MAX_PAINTED_LABELS for part in (glance, image))

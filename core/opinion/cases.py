@@ -10,9 +10,10 @@ from core.datasets.loading import lesion_of, load_scan, source_of_case
 from core.imaging.scan import Scan
 from core.imaging.volume import Mask
 from core.io.sources import Source
+from core.io.stamps import is_automatic_outline
 from core.opinion.judge import Judge
 from core.opinion.opinion import Opinion, default_judge, form_opinion
-from core.opinion.outlining import Outline
+from core.opinion.outlining import attributed, outline_scan, screen_scan
 from core.opinion.series import choose_series, study_key
 
 
@@ -24,9 +25,10 @@ def load_case(case: Case, reading: Reading) -> tuple[Scan, Mask | None]:
 def opinion_of_case(case: Case, reading: Reading, judge: Judge | None) -> Opinion:
     """With no judge: the bundled model, or the demonstration model for a synthetic image."""
     scan, mask = load_case(case, reading)
-    return form_opinion(
-        scan, Outline(mask) if mask else None, judge or default_judge(scan.header.synthetic), case
-    )
+    is_automatic = case.mask and is_automatic_outline(case.mask)
+    own = outline_scan(scan, screen_scan(scan)) if is_automatic else None
+    outline = attributed(mask, own) if mask else None
+    return form_opinion(scan, outline, judge or default_judge(scan.header.synthetic), case)
 
 
 def one_a_study(cases: Sequence[Case]) -> list[Case]:

@@ -18,6 +18,8 @@ _NEAR = 0.025
 _DEPTH_A_BRIDGED_SLICE = 12
 # A piece whose widest section is under both these shares, of the largest piece's and of the image, is a speck.
 _SPECK_OF_LESION, _SPECK_OF_IMAGE = 0.25, 0.0015
+# Another processor may round a few voxels of the same outline differently.
+_ROUNDING_VOXELS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,12 @@ class Outline:
     mask: Mask
     certainty: float | None = None
     """The network's, where it drew the outline. None for a person's."""
+
+
+def attributed(mask: Mask, own: Outline | None) -> Outline:
+    """The network's doubt of its `own` outline holds until a person changes that outline."""
+    is_own = own and np.count_nonzero((mask.voxels != 0) != (own.mask.voxels != 0)) <= _ROUNDING_VOXELS
+    return Outline(mask, own.certainty if own and is_own else None)
 
 
 def as_shown(pixels: np.ndarray, header: Header) -> np.ndarray:

@@ -88,10 +88,14 @@ class TrainedJudge:
         )
 
     def _slice_to_judge(self, subject: Subject, usual: int) -> int:
-        if subject.shown is None or self._model.reads_volumes:
+        """The open one, or else the usual one. A model that knows only lesions is never shown a slice with none."""
+        if self._model.reads_volumes or (subject.shown is None and self._model.reading.volumes == "middle"):
             return usual
-        shows_lesion = subject.lesion is not None and subject.lesion[subject.shown].any()
-        return subject.shown if shows_lesion or not self.needs_lesion else usual
+        index, lesion = usual if subject.shown is None else subject.shown, subject.lesion
+        may_lack_one = not self.needs_lesion and usual_negative(self.classes) is not None
+        if lesion is None or lesion[index].any() or may_lack_one:
+            return index
+        return int(np.count_nonzero(lesion, axis=(1, 2)).argmax())
 
     @cached_property
     def _space(self) -> tuple[FeatureSpace, float]:

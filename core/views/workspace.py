@@ -1,6 +1,7 @@
 """The workspace file: which images were open, how they were shown, and the outlines and rulers on them."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from core.base.archive import ArchiveFormat
 from core.base.errors import UserError
 from core.datasets.dataset import Case
 from core.imaging.geometry import Geometry, Plane
+from core.imaging.scan import Scan
 from core.imaging.volume import Mask
 
 SUFFIX = ".cortexture"
@@ -62,6 +64,8 @@ class Marked:
     rulers: tuple[Ruler, ...] = ()
     position: Position | None = None
     """None for one that was only listed: it takes its mask from its own files."""
+    digest: str = ""
+    """From `image_digest`. Version 1 has none."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,7 @@ class _Image(msgspec.Struct):
     position: Position | None
     rulers: tuple[Ruler, ...]
     grid: tuple[Annotated[tuple[float, ...], msgspec.Meta(min_length=16, max_length=16)], bool, bool] | None
+    digest: str = ""
 
 
 class _Document(msgspec.Struct):
@@ -97,10 +102,16 @@ class _Document(msgspec.Struct):
     offset: Point | None
 
 
-_FORMAT = ArchiveFormat("workspace", 1, _Document)
+_FORMAT = ArchiveFormat("workspace", 2, _Document)
 
 SAMPLE = Case("Synthetic patient", Path("<synthetic sample>"))
 """Stands for the synthetic patient of a first start, who is in no file."""
+
+
+def image_digest(scan: Scan) -> str:
+    """Tells an image from another of the same name. A DICOM series needs none: its key does that."""
+    pixels = scan.volume.slice(scan.volume.depth() // 2).pixels
+    return "" if scan.is_dicom else f"{zlib.crc32(pixels.astype('<f4').tobytes()):08x}"
 
 
 def save_workspace(path: Path, workspace: Workspace) -> None:
@@ -132,7 +143,9 @@ def _stored(marked: Marked, folder: Path) -> _Image:
         grid = affine, bool(geometry.has_spacing), bool(geometry.has_orientation)
     path = None if case == SAMPLE else _noted(case.image, folder)
     mask_path = _noted(case.mask, folder) if case.mask else None
-    return _Image(case.name, path, case.series, mask_path, marked.position, marked.rulers, grid)
+    return _Image(
+        case.name, path, case.series, mask_path, marked.position, marked.rulers, grid, marked.digest
+    )
 
 
 def _noted(path: Path, folder: Path) -> _Path:
@@ -143,7 +156,9 @@ def _noted(path: Path, folder: Path) -> _Path:
 
 def _found(noted: _Path, folder: Path) -> Path:
     path, beside = Path(noted.whole), Path(os.path.normpath(folder / noted.from_workspace))
-    return beside if beside.exists() and not path.exists() else path
+    # What lay inside the workspace's folder has moved with it, whatever has taken its old place.
+    is_inside = ".." not in Path(noted.from_workspace).parts
+    return beside if beside.exists() and (is_inside or not path.exists()) else path
 
 
 def _restored(image: _Image, labels: np.ndarray | None, folder: Path) -> Marked:
@@ -154,4 +169,4 @@ def _restored(image: _Image, labels: np.ndarray | None, folder: Path) -> Marked:
     if labels is not None and image.grid:
         affine, has_spacing, has_orientation = image.grid
         mask = Mask(labels, Geometry(np.reshape(affine, (4, 4)), has_spacing, has_orientation))
-    return Marked(case, mask, image.rulers, image.position)
+    return Marked(case, mask, image.rulers, image.position, image.digest)

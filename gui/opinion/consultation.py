@@ -1,6 +1,5 @@
 """The opinion on the open image, kept in step with its outline and the chosen model. No widgets."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,52 +7,54 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.imaging.scan import Scan
 from core.imaging.volume import Mask
 from core.opinion.judge import About, Judge
 from core.opinion.opinion import Opinion, default_judge, form_opinion
-from core.opinion.outlining import Outline, outline_scan, screen_scan
+from core.opinion.outlining import Outline, attributed, outline_scan, screen_scan
 from core.opinion.series import choose_series, study_of
 from core.opinion.trained import TrainedJudge
 from gui.jobs import Job
 from gui.observable import Value
+from gui.read.desk import Desk
 from gui.read.sizes import middle_voxel
-from gui.series import Series
-from gui.state import State
+from gui.study import Study
 from gui.work import Work
 
 _LANE = "opinion"
 _SETTLING_MS = 120
 
-ShowSeries = Callable[[Series, Callable[[], object]], object]
-
 
 class Consultation(QObject):
     changed = Signal()
 
-    def __init__(self, state: State, show_series: ShowSeries, *, automatic: bool) -> None:
+    def __init__(self, desk: Desk, *, automatic: bool) -> None:
         super().__init__()
-        self.state, self.study = state, state.study
+        self.state, self.study = desk.state, desk.state.study
+        """`study` is that of the chosen pane."""
         self.automatic = Value(automatic)
         self.uses_own_model = False
         self.opinion: Opinion | None = None
         self.about: About | None = None
         self.problem = ""
         self.is_busy = False
-        self._show_series = show_series
+        self._desk = desk
         self._prefers_own_model = True
         self._own_judge: Judge | None = None
         self._job: Job | None = None
         self._asked = False
         self._judged_at: object = None
         self._searched: object = None
-        # For each image that was outlined automatically: that outline's checksum and certainty.
-        self._drawn: WeakKeyDictionary[Work, tuple[int, float | None]] = WeakKeyDictionary()
+        # For each image that has had an outline: the network's own, once it is known.
+        self._drawn: WeakKeyDictionary[Work, Outline | None] = WeakKeyDictionary()
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._judge)
-        self.study.opened.connect(self._on_opened)
-        self.study.edited.connect(self._on_edited)
-        self.study.moved.connect(self._on_moved)
-        state.model.changed.connect(self._on_model)
+        for study in desk.library.studies:
+            study.opened.connect(partial(self._choose_study, study))
+            study.edited.connect(self._on_edited)
+            study.moved.connect(self._on_moved)
+        desk.active.changed.connect(self._choose_study)
+        self.state.model.changed.connect(self._on_model)
 
     def start(self) -> None:
         self._own_judge = self.state.model.value and TrainedJudge(self.state.model.value)
@@ -67,17 +68,21 @@ class Consultation(QObject):
         """An opinion on the study: on its contrast T1 series, unless the open one has an outline."""
         if not self.has_image:
             return
-        self._asked, self._searched = True, self.state.series.value
+        self._asked = True
         listed = [series for series in self.state.series.value if series.source]
         current = self.study.series
-        if self.study.mask or self.uses_own_model or current is None or current.source is None:
+        # A SEG lies on every series of its study, so it does not say which one to judge.
+        is_shared = current and current.outlines and not (current.case.mask or self.study.work.revision)
+        is_settled = self.study.mask and not is_shared
+        is_beside = self._desk.library.compared.study.scan is not None
+        if is_settled or is_beside or self.uses_own_model or current is None or current.source is None:
             self._judge()
             return
         sources = study_of(current.source, [series.source for series in listed if series.source])
 
         def show(index: int) -> None:
             chosen = next((series for series in listed if series.source is sources[index]), current)
-            self._show_series(chosen, self._ask_here)
+            self._desk.library.show(chosen, self._desk.library.main, self._ask_here)
 
         if len(sources) > 1:
             self._start(partial(choose_series, sources), show, "Choosing the series")
@@ -107,20 +112,33 @@ class Consultation(QObject):
 
     def go_to_lesion(self) -> None:
         opinion = self.opinion
-        if opinion is None or opinion.lesion is None:
+        if opinion is None or opinion.lesion is None or opinion.measurements is None:
             return
-        volume, section = opinion.scan.volume, opinion.lesion[opinion.index]
-        if section.any():
-            self.study.move(middle_voxel(volume, volume.plane, opinion.index, section), volume.plane)
+        volume, index = opinion.scan.volume, opinion.measurements.slice_index
+        self.study.move(middle_voxel(volume, volume.plane, index, opinion.lesion[index]), volume.plane)
 
     def _ask_here(self) -> None:
         self._asked = True
         self._judge()
 
+    def _choose_study(self, opened: Study | None = None) -> None:
+        study = self._desk.study if self._desk.study.scan else self.state.study
+        if study is not self.study or study is opened:
+            self.study.set_overlay(None)
+            self.study = study
+            self._on_opened()
+
     def _on_opened(self) -> None:
         self._asked, self._judged_at = False, None
         self._choose_model()
-        if self.automatic.value and self.has_image and self._searched is not self.state.series.value:
+        # Only a study that has just been opened is searched. After that, the user chooses the series.
+        listed = self._desk.library.listed.value
+        is_new = (
+            self._searched is not listed
+            and sum(each.work is not None for each in self.state.series.value) < 2
+        )
+        self._searched = listed if self.has_image else self._searched
+        if self.automatic.value and self.has_image and is_new:
             self.opinion = None
             self.ask()
         else:
@@ -180,20 +198,24 @@ class Consultation(QObject):
         if not self.has_image or study.scan is None:
             return
         scan, mask, case = replace(study.scan, volumes=(study.volume,)), study.mask_copy(), study.case
-        drawn, judge = self._drawn.get(study.work), self._judge_source(study.synthetic)
+        is_outlined = mask is not None or study.work in self._drawn
+        drawn = self._drawn.setdefault(study.work, None) if is_outlined else None
+        judge = self._judge_source(study.synthetic)
         self._judged_at = position = self._position()
-        is_outlined = mask is not None or drawn is not None
         jump_from = jump_from if is_outlined else study.voxel
 
-        def work() -> tuple[Opinion, About]:
-            outline = _outline_of(mask or Mask.empty_like(scan.volume), drawn) if is_outlined else None
+        def work() -> tuple[Opinion, About, Outline | None]:
+            own = drawn or (_own_outline(scan, mask) if mask else None)
+            outline = attributed(mask or Mask.empty_like(scan.volume), own) if is_outlined else None
             opinion = form_opinion(scan, outline, judge(), case, position[2])
             # Worked out here, so that showing them costs the window nothing.
             _ = opinion.measurements, opinion.zones
-            return opinion, opinion.judge.about
+            return opinion, opinion.judge.about, own
 
-        def done(result: tuple[Opinion, About]) -> None:
-            self.opinion, self.about = result
+        def done(result: tuple[Opinion, About, Outline | None]) -> None:
+            self.opinion, self.about, own = result
+            if own:
+                self._drawn[study.work] = own
             if not is_outlined and self.opinion.outline:
                 self._adopt(self.opinion.outline)
             if study.voxel == jump_from:
@@ -202,7 +224,7 @@ class Consultation(QObject):
         self._start(work, done, "" if is_outlined else "Forming an opinion")
 
     def _adopt(self, outline: Outline) -> None:
-        self._drawn[self.study.work] = _checksum(outline.mask), outline.certainty
+        self._drawn[self.study.work] = outline
         if outline.mask.voxels.any():
             # The opinion is already of this outline, so the edit asks for no new one.
             asked, self._asked = self._asked, False
@@ -236,10 +258,10 @@ class Consultation(QObject):
         self.changed.emit()
 
 
-def _outline_of(mask: Mask, drawn: tuple[int, float | None] | None) -> Outline:
-    """The network's doubt holds until a person changes its outline."""
-    return Outline(mask, drawn[1] if drawn and drawn[0] == _checksum(mask) else None)
-
-
-def _checksum(mask: Mask) -> int:
-    return zlib.crc32(mask.voxels.tobytes())
+def _own_outline(scan: Scan, mask: Mask) -> Outline | None:
+    """What the network draws, where this mask could be that: saved, and then opened again."""
+    return (
+        outline_scan(scan, screen_scan(scan))
+        if mask.voxels.max() == 1 and not scan.header.synthetic
+        else None
+    )

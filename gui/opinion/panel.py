@@ -1,6 +1,7 @@
 """The Second opinion panel."""
 
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -14,9 +15,11 @@ from gui.opinion.consultation import Consultation
 from gui.opinion.note import NoteDialog
 from gui.opinion.similar import SimilarSection
 from gui.opinion.why import WhySection
+from gui.study import Study
 from gui.theme import THEME
 from gui.widgets.basics import button, column, label, panel, row, scrolling, styled, tip
 from gui.widgets.confusion import ConfusionMatrix
+from gui.work import Work
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -30,9 +33,9 @@ class OpinionPanel(QWidget):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         self._window, self._state = window, window.state
-        self._note = ""
+        self._notes: WeakKeyDictionary[Work, str] = WeakKeyDictionary()
         self.consultation = consultation = Consultation(
-            window.state, window.read.show_series, automatic=window.preferences.opinion_on_opening
+            window.read.desk, automatic=window.preferences.opinion_on_opening
         )
         self.models = QComboBox()
         self.models.setAccessibleName("Model")
@@ -55,20 +58,19 @@ class OpinionPanel(QWidget):
         consultation.automatic.changed.connect(self._remember)
         self._state.hide_identity.changed.connect(self._show)
         THEME.changed.connect(self._show)
-        self._state.study.opened.connect(self._forget_note)
         consultation.start()
 
     def save_report(self) -> None:
-        opinion, study = self._raised().opinion, self._state.study
+        opinion, study = self._raised().opinion, self.consultation.study
         if opinion is None or self.consultation.is_busy:
             self._state.say("There is no opinion to report yet.")
             return
-        name = study.case.name if study.case and self._window.read.exports.names_patient else ""
+        name = _identity(study) if self._window.read.exports.names_patient else ""
         if not self._window.read.may_export_pixels():
             return
-        dialog = NoteDialog(self, self._note)
+        dialog = NoteDialog(self, self._notes.get(study.work, ""))
         accepted = dialog.exec()
-        self._note = note = dialog.text.toPlainText()
+        self._notes[study.work] = note = dialog.text.toPlainText()
         choose = self._window.files.choose_output
         if not (path := accepted and choose("Save the report", "second-opinion.pdf", "PDF (*.pdf)")):
             return
@@ -127,9 +129,6 @@ class OpinionPanel(QWidget):
     def _remember(self) -> None:
         self._window.preferences.opinion_on_opening = self.consultation.automatic.value
 
-    def _forget_note(self) -> None:
-        self._note = ""
-
     def _show(self) -> None:
         consultation = self.consultation
         opinion, about, is_busy = consultation.opinion, consultation.about, consultation.is_busy
@@ -137,7 +136,7 @@ class OpinionPanel(QWidget):
         self.models.setCurrentIndex(consultation.uses_own_model)
         self.ask.setVisible(consultation.has_image and opinion is None and not is_busy)
         self.jump.setVisible(
-            opinion is not None and opinion.lesion is not None and self._state.study.depth() > 1
+            opinion is not None and opinion.lesion is not None and self.consultation.study.depth() > 1
         )
         self.report.setVisible(opinion is not None)
         self.report.setEnabled(not is_busy)
@@ -171,7 +170,7 @@ class OpinionPanel(QWidget):
         consultation = self.consultation
         if consultation.problem:
             return "No opinion", self._state.discreet(consultation.problem)
-        if consultation.is_busy or self._state.study.partial:
+        if consultation.is_busy or self.consultation.study.partial:
             return "Looking…", ""
         if consultation.has_image:
             return TITLE, "It outlines the lesion, measures it and suggests its type."
@@ -179,15 +178,27 @@ class OpinionPanel(QWidget):
 
     def _source(self, opinion: Opinion) -> str:
         depth, description = opinion.scan.volume.depth(), opinion.scan.header.description
-        series = self._state.study.series
+        series = self.consultation.study.series
         name = self._state.name_for(description or (series.name if series else ""), "")
-        place = [name, f"slice {opinion.index + 1} of {depth}" if depth > 1 and opinion.evidence else ""]
+        main, compared = self._window.read.library.studies
+        side = ("Left pane" if self.consultation.study is main else "Right pane") if compared.scan else ""
+        place = [
+            side,
+            name,
+            f"slice {opinion.index + 1} of {depth}" if depth > 1 and opinion.evidence else "",
+        ]
         lines = [", ".join(filter(None, place))]
         if opinion.outline and opinion.lesion is not None:
             lines.append(wording.outline_origin(opinion.outline.certainty is not None))
         if opinion.evidence and opinion.evidence.held_out:
             lines.append(wording.HELD_OUT)
         return "\n".join(filter(None, lines))
+
+
+def _identity(study: Study) -> str:
+    assert study.scan
+    header, name = study.scan.header, study.case.name if study.case and not study.scan.is_dicom else ""
+    return " · ".join(filter(None, [header.patient and f"ID {header.patient}", header.date, name]))
 
 
 def _bars(opinion: Opinion) -> list[Bar]:

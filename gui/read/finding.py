@@ -1,5 +1,6 @@
 """What the paths that the user gave hold. All of it runs in jobs."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from core.datasets.opening import looks_like_dataset
 from core.datasets.pairing import Entry, pair_masks
 from core.imaging.scan import Scan
 from core.io.formats import Format
+from core.io.labels import has_few_values
 from core.io.reading import read_preview
 from core.io.sources import Source, find_sources
 from core.views.workspace import SAMPLE, SUFFIX, Marked
@@ -28,7 +30,8 @@ _MANY_FILES = 30
 _FOLDERS_GLANCED_AT = 20
 
 
-def kind_of(paths: Sequence[Path]) -> Kind:
+def kind_of(paths: Sequence[Path], open_voxels: int) -> Kind:
+    """A file as large as the open image is its mask if its values say so, whatever its name."""
     if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
         return "workspace"
     if any(map(looks_like_dataset, paths)):
@@ -36,8 +39,10 @@ def kind_of(paths: Sequence[Path]) -> Kind:
     if len(paths) == 1 and paths[0].is_file() and paths[0].suffix.lower() != ".zip":
         if names.mask_hint(names.stem(paths[0].name)) == "sure":
             return "mask"
-        if paths[0].name.upper() != "DICOMDIR" and find_sources(paths[0]).masks:
-            return "mask"
+        if paths[0].name.upper() != "DICOMDIR":
+            found = find_sources(paths[0])
+            if found.masks or any(_is_mask_by_values(source, open_voxels) for source in found.sources):
+                return "mask"
     return "images"
 
 
@@ -60,6 +65,7 @@ def find_series(paths: Sequence[Path]) -> tuple[list[Series], list[str]]:
     pairs, _ = pair_masks([_entry(source, len(shared)) for source in found.sources])
     masks = set(pairs.values())
     namesakes = Counter(source.name for source in found.sources)
+    outlines = tuple(sorted(found.masks, key=_saved_at, reverse=True))
     listed = []
     for place, source in enumerate(found.sources):
         if place not in masks:
@@ -67,9 +73,9 @@ def find_series(paths: Sequence[Path]) -> tuple[list[Series], list[str]]:
             folders = source.path.absolute().parent.parts[len(shared) :] if namesakes[source.name] > 1 else ()
             name = source.name if source.format is Format.DICOM else "/".join([*folders[-2:], source.name])
             case = Case(name, source.path, mask, series=source.series)
-            listed.append(Series(case, source, tuple(found.masks)))
-    if len(listed) == 1 and found.masks and not listed[0].case.mask:
-        listed = [Series(replace(listed[0].case, mask=found.masks[0]), listed[0].source)]
+            listed.append(Series(case, source, outlines))
+    if len(listed) == len(outlines) == 1 and not listed[0].case.mask:
+        listed = [Series(replace(listed[0].case, mask=outlines[0]), listed[0].source)]
     return listed, found.problems
 
 
@@ -87,8 +93,19 @@ def restored_series(images: Sequence[Marked]) -> list[Series]:
     for marked in images:
         source = sources.get((marked.case.image, marked.case.series))
         work = Work(marked.mask, marked.rulers) if marked.position else None
-        listed.append(Series(marked.case, source, work=work, position=marked.position))
+        listed.append(Series(marked.case, source, work=work, position=marked.position, digest=marked.digest))
     return listed
+
+
+def _saved_at(path: Path) -> float:
+    """0 inside a zip."""
+    return path.stat().st_mtime if path.exists() else 0
+
+
+def _is_mask_by_values(source: Source, open_voxels: int) -> bool:
+    if source.format is Format.DICOM or math.prod(source.shape) != open_voxels:
+        return False
+    return has_few_values(read_preview(source).volume.voxels)
 
 
 def _entry(source: Source, shared_folders: int) -> Entry:

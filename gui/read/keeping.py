@@ -189,7 +189,7 @@ class Keeper(QObject):
             loader.note_position()
         everything = library.everything()
         images = [
-            Marked(each.case, each.work.mask, each.work.rulers, each.position)
+            Marked(each.case, each.work.mask, each.work.rulers, each.position, each.digest)
             if each.work
             else Marked(each.case)
             for each in everything

@@ -58,7 +58,10 @@ class Link(QObject):
         is_one_frame = len(frames) == 1 and "" not in frames
         may_be_one = "" in frames and (_holds(ours, _centre(theirs)) or _holds(theirs, _centre(ours)))
         if is_placed and (is_one_frame or may_be_one):
-            self.offset, self.basis = np.zeros(3), "Linked by position"
+            self.offset, self.basis = (
+                np.zeros(3),
+                "Linked by position" + ("" if is_one_frame else ", not registered"),
+            )
         else:
             self.offset, self.basis = _centre(theirs) - _centre(ours), "Linked by centres, not registered"
         self._follow(leader, follower)

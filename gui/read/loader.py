@@ -13,7 +13,7 @@ from core.imaging.regridding import regrid_mask
 from core.imaging.scan import Scan
 from core.imaging.volume import Mask
 from core.views.colours import default_window
-from core.views.workspace import Position
+from core.views.workspace import SAMPLE, Position, image_digest
 from gui.jobs import Job, Jobs
 from gui.read.sizes import lesion_middle, stored_voxel
 from gui.series import Series
@@ -124,6 +124,12 @@ def _load(series: Series, preview: Preview) -> Loaded:
     if source and has_quick_slice and source.shape[0] > 1 and np.prod(source.shape) > _SLOW_VOXELS:
         preview(read_preview(source))
     scan, mask = series.load()
+    digest = "" if series.case == SAMPLE else image_digest(scan)
+    if series.work and (series.work.mask or series.work.rulers) and series.digest not in ("", digest):
+        raise UserError(
+            f"{series.case.image}: is no longer the image that the outline was drawn on; put that one back in its place"
+        )
+    series.digest = digest
     if series.work:
         # Its files may have changed since the outline was drawn.
         mask = series.work.mask and regrid_mask(series.work.mask, scan.volume)

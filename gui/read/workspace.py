@@ -94,7 +94,13 @@ class ReadWorkspace(QWidget):
 
     def start(self, paths: Sequence[Path]) -> None:
         """What a new window opens: unsaved work that a crash left, the paths given, or the synthetic cohort."""
-        if self.keeper.recover(then=partial(self.open_paths, paths, adding=True)):
+
+        def add_to_recovered() -> None:
+            if paths:
+                self.display.mode.set("views")
+                self.open_paths(paths, adding=True)
+
+        if self.keeper.recover(then=add_to_recovered):
             return
         if paths:
             self.open_paths(paths)
@@ -116,10 +122,13 @@ class ReadWorkspace(QWidget):
     def open_paths(self, paths: Sequence[Path], adding: bool = False) -> None:
         """Images, a mask for the open one, a data set, a workspace, or a run, model or recipe."""
 
+        study = self.desk.study
+        open_voxels = study.volume.voxels.size if study.whole else 0
+
         def work() -> str:
             from gui.read.finding import kind_of
 
-            return kind_of(paths)
+            return kind_of(paths, open_voxels)
 
         if len(paths) == 1 and paths[0].suffix.lower() in OWN_SUFFIXES:
             self._window.show_workspace("Evaluate", lambda shown: shown.open_file(paths[0]))

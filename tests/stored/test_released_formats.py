@@ -36,9 +36,11 @@ def test_a_recipe_keeps_its_steps():
     assert (recipe.features[0].resample_mm, recipe.classifier.trees) == (1, 100)
 
 
-def test_a_workspace_keeps_its_outline_ruler_and_views():
-    workspace = load_workspace(FIRST / "workspace.cortexture")
+@pytest.mark.parametrize(("version", "digest"), [("1", ""), ("2", "0badcafe")])
+def test_a_workspace_keeps_its_outline_ruler_and_views(version, digest):
+    workspace = load_workspace(FIRST.with_name(version) / "workspace.cortexture")
     (image,) = workspace.images
+    assert image.digest == digest
     assert np.argwhere(image.mask.voxels)[[0, -1]].tolist() == [[0, 28, 28], [0, 35, 35]]
     assert image.rulers[0].length == 5
     assert [VIEWS.from_table(table).caption() for table in workspace.layout.views[:2]] == ["Slice", "LBP"]

@@ -89,3 +89,10 @@ def test_a_report_on_the_cohort_is_a_demonstration(cli, cohort_folder, tmp_path)
     image, mask = (cohort_folder / kind / "synthetic-01-2.png" for kind in ("images", "masks"))
     assert cli("report", image, "--mask", mask, "-o", tmp_path / "r.pdf")[0] == 0
     assert "Demonstration" in PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
+
+
+def test_a_doubtful_outline_from_segment_stays_doubtful_in_predict(cli, data, tmp_path):
+    image = data / "sartaj/Testing/no_tumor/image(97).jpg"
+    cli("segment", image, "-o", tmp_path)
+    cli("predict", image, "--mask", tmp_path / "image(97).png", "-o", tmp_path / "p.csv")
+    assert "unsure that what it outlined" in (tmp_path / "p.csv").read_text()
