@@ -3,7 +3,8 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
 from msgspec import inspect
@@ -33,6 +34,7 @@ class Option:
     """Has `ge` and `le` for numbers, `values` for a Literal and `item_type` for a tuple."""
 
 
+@cache
 def options_of(settings_type: type[Settings]) -> list[Option]:
     info = inspect.type_info(settings_type)
     assert isinstance(info, inspect.StructType)
@@ -43,6 +45,9 @@ def options_of(settings_type: type[Settings]) -> list[Option]:
         if isinstance(kind, inspect.Metadata):
             notes = kind.extra_json_schema or {}
             kind = kind.type
+        if isinstance(kind, inspect.LiteralType):
+            # msgspec sorts the choices, and the order in which they were declared means something.
+            kind = inspect.LiteralType(get_args(get_type_hints(settings_type)[field.name]))
         title = notes.get("title", field.name.replace("_", " ").capitalize())
         options.append(Option(field.name, title, notes.get("description", ""), field.default, kind))
     return options

@@ -68,7 +68,7 @@ def describe(*catalogues: Catalogue[Any]) -> str:
     for catalogue in catalogues:
         lines.append(f"{catalogue.noun}s, as NAME or NAME:key=value,key=value:")
         for declared in catalogue:
-            settings = [f"{option.key}={_typed(option)}" for option in options_of(declared)]
+            settings = [f"{option.key}={_typed(option)}" for option in options_of(declared)]  # type: ignore[arg-type]
             text = f"{declared.name:17} {declared.title}" + (f": {', '.join(settings)}" if settings else "")
             lines += textwrap.wrap(
                 text, 100, initial_indent="  ", subsequent_indent=" " * 20, break_on_hyphens=False

@@ -18,7 +18,8 @@ class PredictionList(OpeningList):
     def set_predictions(self, run: Run, rows: np.ndarray) -> None:
         def detail(case: object, place: int) -> str:
             probabilities, truth = run.probabilities[rows[place]], run.labels[run.tested[rows[place]]]
-            return f"{run.classes[truth]} → {run.classes[probabilities.argmax()]} {probabilities.max():.0%}"
+            called = f"{run.classes[truth]} → {run.classes[probabilities.argmax()]}"
+            return (" " if self.tiles else "\n").join([called, f"{probabilities.max():.0%}"])
 
         self.detail = detail
         self.set_items([run.dataset.cases[index] for index in run.tested[rows].tolist()])

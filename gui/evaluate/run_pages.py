@@ -46,8 +46,8 @@ class MatrixPage(QWidget):
             self.matrix, row(self.rates, None, self.save), self.classes, self.caption, margin=0, spacing=10
         )
         body = row(left, column(self.cell, self.cases, spacing=4), spacing=16)
-        body.setStretch(0, 7)
-        body.setStretch(1, 3)
+        body.setStretch(0, 2)
+        body.setStretch(1, 1)
         headline = row(*self.figures.values(), self.baseline, spacing=12)
         layout = column(headline, body, margin=MARGIN, spacing=12)
         layout.setStretch(1, 1)

@@ -56,3 +56,10 @@ def test_the_command_line_form():
     assert CLASSIFIERS.from_text("KNN:neighbours=3, metric=manhattan") == CLASSIFIERS["knn"](
         neighbours=3, metric="manhattan"
     )
+
+
+def test_choices_keep_the_order_in_which_they_were_declared():
+    from core.base.settings import options_of
+    from core.datasets.dataset import Reading
+
+    assert options_of(Reading)[0].kind.values == ("auto", "middle", "largest", "every", "3d")
