@@ -62,3 +62,8 @@ class Dataset:
     problems: tuple[str, ...] = ()
     """One line for each file that could not become a case, with its name and the cause."""
     synthetic: bool = False
+
+    @property
+    def left_out_aside(self) -> str:
+        """For the end of a refusal, whose true cause is often a file that could not be used."""
+        return f" (left out: {self.problems[0]})" if self.problems else ""

@@ -91,8 +91,9 @@ def _outlines_tell(table: FeatureTable, class_of: dict[str, str]) -> bool:
 def _checked_classes(dataset: Dataset, names: set[str]) -> tuple[str, ...]:
     if len(names) < 2:
         found = f"only the class '{min(names)}'" if names else "no labelled case"
-        skipped = f" (left out: {dataset.problems[0]})" if dataset.problems else ""
-        raise UserError(f"{dataset.name}: has {found}, and learning needs two classes{skipped}")
+        raise UserError(
+            f"{dataset.name}: has {found}, and learning needs two classes{dataset.left_out_aside}"
+        )
     if len(names) > MAX_CLASSES:
         raise UserError(
             f"{dataset.name}: {len(names)} classes pass the limit of {MAX_CLASSES}; are they patients?"

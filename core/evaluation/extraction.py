@@ -125,9 +125,9 @@ def _refuse_the_hopeless(dataset: Dataset, sets: tuple[FeatureSet, ...]) -> None
     for each in sets:
         if each.needs_mask and not any(case.mask for case in dataset.cases):
             first = dataset.cases[0].name
-            skipped = f" (left out: {dataset.problems[0]})" if dataset.problems else ""
             raise UserError(
-                f"{first}: has no mask, nor has any other case; {each.title} features need masks{skipped}"
+                f"{first}: has no mask, nor has any other case; {each.title} features need masks"
+                + dataset.left_out_aside
             )
     columns = sum(len(each.columns()) for each in sets)
     if columns * len(dataset.cases) > MAX_TABLE_VALUES:

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 
 from core.segmentation import network_files
 from gui.opinion.note import NoteDialog
-from gui.opinion.panel import TITLE
 
 
 @pytest.fixture
@@ -15,11 +14,6 @@ def window(new_window, settle):
     made = new_window(opinions=True)
     settle(made)
     return made
-
-
-@pytest.fixture
-def panel(window):
-    return window.read.panels[TITLE]
 
 
 @pytest.fixture

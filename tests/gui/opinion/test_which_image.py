@@ -11,7 +11,6 @@ from core.imaging.volume import Mask
 from core.opinion.outlining import Outline
 from core.segmentation.network_outline import SURE
 from gui.opinion.note import NoteDialog
-from gui.opinion.panel import TITLE
 from tests.core.io.made_files import write_nifti, write_picture, write_series
 
 
@@ -30,11 +29,6 @@ def window(new_window, settle, monkeypatch):
     made = new_window(opinions=True)
     settle(made)
     return made
-
-
-@pytest.fixture
-def panel(window):
-    return window.read.panels[TITLE]
 
 
 def head(seed, slices=9, lesion=slice(1, 3)):
