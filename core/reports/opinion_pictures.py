@@ -7,7 +7,6 @@ from reportlab.lib.colors import HexColor
 
 from core.opinion import wording
 from core.opinion.opinion import Opinion
-from core.opinion.outlining import as_shown
 from core.opinion.reasons import Standing
 from core.reports.plot import Look, short
 from core.segmentation.shapes import dilate
@@ -101,7 +100,7 @@ def _text(x: float, y: float, words: str, anchor: str = "start", size: float = 7
 
 
 def _grey(opinion: Opinion) -> np.ndarray:
-    pixels = as_shown(opinion.sample().image, opinion.scan.header)
+    pixels = opinion.sample().image
     return stretched(pixels, *default_window(pixels))
 
 

@@ -17,6 +17,7 @@ from core.opinion.opinion import form_opinion
 from core.opinion.outlining import Outline, largest_lesion
 from core.opinion.trained import demonstration_judge
 from core.opinion.type_model import CLASSES
+from core.reports.opinion_pictures import key_picture
 from core.segmentation import network_files
 from core.segmentation.network_outline import agreed_lesions
 from core.segmentation.overlap import dice
@@ -149,3 +150,9 @@ def test_a_model_of_synthetic_heads_gives_no_verdict_on_a_real_scan():
     assert form_opinion(scan, Outline(mask), judge).probabilities
     real = form_opinion(replace(scan, header=Header()), Outline(mask), judge)
     assert (real.reason, real.probabilities) == (wording.SYNTHETIC_ONLY, {})
+
+
+def test_the_reports_picture_of_an_inverted_file_has_dark_air():
+    head = np.pad(np.random.default_rng(0).integers(100, 255, (32, 32), np.uint8), 16)
+    for pixels, inverted in (head, False), (255 - head, True):
+        assert key_picture(judged(pixels, head > 0, inverted=inverted)).getpixel((0, 0)) == (0, 0, 0)
