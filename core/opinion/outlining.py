@@ -31,8 +31,9 @@ class Outline:
 
 def attributed(mask: Mask, own: Outline | None) -> Outline:
     """The network's doubt of its `own` outline holds until a person changes that outline."""
-    is_own = own and np.count_nonzero((mask.voxels != 0) != (own.mask.voxels != 0)) <= _ROUNDING_VOXELS
-    return Outline(mask, own.certainty if own and is_own else None)
+    if own and np.count_nonzero((mask.voxels != 0) != (own.mask.voxels != 0)) <= _ROUNDING_VOXELS:
+        return Outline(mask, own.certainty)
+    return Outline(mask)
 
 
 def as_shown(pixels: np.ndarray, header: Header) -> np.ndarray:

@@ -33,6 +33,7 @@ class Stage(QWidget):
         top = row(self._controls, None, self.source)
         top.setAlignment(self.source, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(column(top, self._pages))
+        THEME.changed.connect(self.redraw)
 
     def work(self) -> Callable[[], Any]:
         """Reads the controls, and gives the call that a job will make."""
@@ -162,7 +163,6 @@ class DataStage(Stage):
         self.data = self.add_choice("Data", {"Synthetic cohort": None}, self._start_over)
         self.source.hide()
         state.dataset.follow(self._offer_open_dataset)
-        THEME.changed.connect(self.redraw)
 
     def computation(self) -> Callable[[Dataset], Any]:
         """Reads the controls, and gives what a job will do to the data set."""

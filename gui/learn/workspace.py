@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from gui.learn.stage import Stage
 from gui.theme import THEME
-from gui.widgets.basics import EmptyState, column, label, panel, row
+from gui.widgets.basics import EmptyState, column, heading, label, panel, row
 from resources import FOLDER
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ class LearnWorkspace(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(EmptyState("Loading the lesson…"))
 
-        advice = panel(column(label("TRY", "heading"), self.task, margin=8, spacing=2), "card")
+        advice = panel(column(heading("Try"), self.task, margin=8, spacing=2), "card")
         page = column(self.title, self.idea, self._stack, advice, margin=14)
         page.setStretchFactor(self._stack, 1)
-        self._side = panel(column(label("LESSONS", "heading"), self.contents, margin=10))
+        self._side = panel(column(heading("Lessons"), self.contents, margin=10))
         self.setLayout(row(self._side, page, spacing=0))
         self.setFocusProxy(self.contents)
 

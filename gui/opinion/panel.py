@@ -17,7 +17,7 @@ from gui.opinion.similar import SimilarSection
 from gui.opinion.why import WhySection
 from gui.study import Study
 from gui.theme import THEME
-from gui.widgets.basics import button, column, label, panel, row, scrolling, styled, tip
+from gui.widgets.basics import button, column, label, panel, row, scrolling, styled, tip, write
 from gui.widgets.confusion import ConfusionMatrix
 from gui.work import Work
 
@@ -155,8 +155,7 @@ class OpinionPanel(QWidget):
             self.covers: about.covers if about else "",
         }
         for shown, text in texts.items():
-            shown.setText(text)
-            shown.setVisible(bool(text))
+            write(shown, text)
         self.demonstration.setVisible(opinion is not None and opinion.judge.synthetic)
         self.matrix.setVisible(about is not None)
         self.scored_on.setVisible(about is not None)

@@ -16,6 +16,7 @@ from gui.read.exports import MASK_FORMATS
 from gui.read.keeping import KINDS
 from gui.read.tools import TOOLS, rulers_on
 from gui.read.windows import WINDOW_PRESETS, WindowPreset
+from gui.widgets.basics import literal
 from gui.widgets.image_pane import ZOOM_A_NOTCH
 
 if TYPE_CHECKING:
@@ -219,7 +220,7 @@ class Actions:
         menu.clear()
         for place, name in enumerate(kept.recent, start=1):
             text = self._desk.state.name_for(str(Path(*Path(name).parts[-2:])), f"Recent item {place}")
-            menu.addAction(text.replace("&", "&&"), partial(self._read.open_paths, [Path(name)]))
+            menu.addAction(literal(text), partial(self._read.open_paths, [Path(name)]))
         menu.addSeparator()
         menu.addAction("Forget them", partial(self._window.remember, None)).setEnabled(bool(kept.recent))
 

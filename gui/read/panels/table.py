@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.theme import THEME
-from gui.widgets.basics import column, label, tip
+from gui.widgets.basics import column, label, tip, write
 from gui.widgets.thumbnails import Index
 
 _ROOT = QModelIndex()
@@ -114,8 +114,7 @@ class SearchTable(QWidget):
 
     def fill(self, rows: Sequence[Row], message: str = "") -> None:
         self._all = rows
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
+        write(self.message, message)
         self._filter()
 
     def _fit(self) -> None:
