@@ -23,6 +23,9 @@ class Chart(pg.PlotWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plotItem.layout.setContentsMargins(6, 10, 12, 6)
         self.key = self.addLegend(offset=(-6, 4), verSpacing=-4)
+        for side in "bottom", "left":
+            # Once only: on an axis that has a label and a range, this call itself rescales the numbers.
+            self.getAxis(side).enableAutoSIPrefix(False)
         self.name_axes(across, up)
         THEME.changed.connect(self._colour)
 
@@ -40,9 +43,10 @@ class Chart(pg.PlotWidget):
         self.key.setBrush(ground)
         self.key.setLabelTextColor(colours.text)
         self.key.setLabelTextSize(f"{THEME.scaled(12)}px")
+        for _, entry in self.key.items:
+            entry.setText(entry.text)  # Or it keeps the look that it was made with.
         for side, name in self._names.items():
             axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(colours.faint)
             axis.setTextPen(colours.muted)
             axis.setTickFont(font)
